@@ -1,0 +1,92 @@
+"""What the models make of a photo: the plain data that passes between vision, reports and records."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from napsi_core.napsi import Finger, Hand, NailScore, NailState, Sign
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+# A crop is upright (free edge up), centred on the plate, and this many times its width and its length.
+# Crops are stored, so this is part of the records' format.
+CROP_MARGIN = 2.0
+
+
+class UnreadablePhotoError(Exception):
+    """The file can't be scored. The message names the cause, in words fit for the sender."""
+
+
+@dataclass(frozen=True)
+class Plate:
+    """Where a nail plate lies: its centre and size in pixels, and the way its free edge points (0 up, 90 right)."""
+
+    x: float
+    y: float
+    width: float
+    length: float
+    tip_deg: float
+
+    def point(self, across: float, along: float) -> tuple[float, float]:
+        """The photo's pixel for a place on the upright plate: ±0.5 are the right/left and free/cuticle edges."""
+        sin, cos = math.sin(math.radians(self.tip_deg)), math.cos(math.radians(self.tip_deg))
+        right, up = across * self.width, along * self.length
+        return self.x + right * cos + up * sin, self.y + right * sin - up * cos
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """The upright box round the plate, taken as an ellipse."""
+        sin, cos = math.sin(math.radians(self.tip_deg)), math.cos(math.radians(self.tip_deg))
+        half_x = math.hypot(self.width * cos, self.length * sin) / 2
+        half_y = math.hypot(self.width * sin, self.length * cos) / 2
+        return self.x - half_x, self.y - half_y, self.x + half_x, self.y + half_y
+
+    def scaled(self, factor: float) -> Plate:
+        return Plate(self.x * factor, self.y * factor, self.width * factor, self.length * factor, self.tip_deg)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The ensemble's answer for one nail. `score` and `interval` are None unless `state` is SCORED."""
+
+    state: NailState
+    score: NailScore | None
+    interval: tuple[int, int] | None  # The likely range of the NAPSI, both ends included.
+    pigment: bool  # A dark band or blotch. Set on unscored nails too.
+    pits_visible: bool  # False: too few pixels to show pitting, so the matrix score may be low.
+
+
+@dataclass(frozen=True)
+class FoundNail:
+    plate: Plate
+    hand: Hand | None
+    finger: Finger | None
+    reading: Reading
+    crop: Image
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """One scored photo. Plates are in pixels of the upright original, of which `photo` may be a smaller copy."""
+
+    model: str
+    width: int
+    height: int
+    photo: Image  # Upright, sRGB, without metadata.
+    taken_at: datetime | None  # The camera's own clock, with no time zone.
+    nails: tuple[FoundNail, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Grad-CAM for one nail: maps from 0 to 1 that cover its whole crop, all zero for a part that scored 0."""
+
+    matrix: NDArray[np.float32]
+    bed: NDArray[np.float32]
+    signs: frozenset[Sign]  # Only those whose measured precision allows naming them.

@@ -1,0 +1,108 @@
+"""The Nail Psoriasis Severity Index (Rich and Scher, 2003)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Self
+
+MAX_PART_SCORE = 4
+MAX_NAIL_SCORE = 8
+FINGERNAILS = 10
+
+
+class Quadrant(IntEnum):
+    """A quarter of the nail, seen with the free edge up."""
+
+    DISTAL_LEFT = 1
+    DISTAL_RIGHT = 2
+    PROXIMAL_RIGHT = 3
+    PROXIMAL_LEFT = 4
+
+
+class Sign(StrEnum):
+    PITTING = "pitting"
+    LEUKONYCHIA = "leukonychia"
+    RED_LUNULA = "red_lunula"
+    CRUMBLING = "crumbling"
+    ONYCHOLYSIS = "onycholysis"
+    OIL_DROP = "oil_drop"
+    HYPERKERATOSIS = "hyperkeratosis"
+    SPLINTER = "splinter"
+
+
+MATRIX_SIGNS = frozenset({Sign.PITTING, Sign.LEUKONYCHIA, Sign.RED_LUNULA, Sign.CRUMBLING})
+BED_SIGNS = frozenset(Sign) - MATRIX_SIGNS
+
+
+class Hand(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class Finger(StrEnum):
+    THUMB = "thumb"
+    INDEX = "index"
+    MIDDLE = "middle"
+    RING = "ring"
+    LITTLE = "little"
+
+
+class NailState(StrEnum):
+    """`SCORED`, or the reason why a nail has no score."""
+
+    SCORED = "scored"
+    TOENAIL = "toenail"
+    POLISH = "polish"
+    PARTIAL = "partial"
+    TOO_SMALL = "too_small"
+    BLURRED = "blurred"
+
+
+@dataclass(frozen=True)
+class NailScore:
+    """The quadrants of one nail that show a matrix sign, and those that show a bed sign."""
+
+    matrix: frozenset[Quadrant]
+    bed: frozenset[Quadrant]
+
+    @classmethod
+    def of(cls, matrix: Iterable[int] = (), bed: Iterable[int] = ()) -> Self:
+        return cls(frozenset(map(Quadrant, matrix)), frozenset(map(Quadrant, bed)))
+
+    @classmethod
+    def from_signs(cls, signs: Mapping[Sign, Iterable[int]]) -> Self:
+        """A quadrant counts once for each part, however many of that part's signs it shows."""
+        return cls.of(
+            matrix=(quadrant for sign in MATRIX_SIGNS for quadrant in signs.get(sign, ())),
+            bed=(quadrant for sign in BED_SIGNS for quadrant in signs.get(sign, ())),
+        )
+
+    @property
+    def napsi(self) -> int:
+        return len(self.matrix) + len(self.bed)
+
+
+@dataclass(frozen=True)
+class Total:
+    """The sum over the nails that have a score. A missing nail lowers the maximum; it never counts as zero."""
+
+    matrix: int
+    bed: int
+    nails: int
+
+    @classmethod
+    def of(cls, scores: Iterable[NailScore | None]) -> Self:
+        known = [score for score in scores if score is not None]
+        return cls(sum(len(score.matrix) for score in known), sum(len(score.bed) for score in known), len(known))
+
+    @property
+    def napsi(self) -> int:
+        return self.matrix + self.bed
+
+    @property
+    def maximum(self) -> int:
+        return self.nails * MAX_NAIL_SCORE
+
+    def __str__(self) -> str:
+        coverage = f"{self.nails} of {FINGERNAILS}" if self.nails <= FINGERNAILS else str(self.nails)
+        return f"{self.napsi}/{self.maximum}, {coverage} nails"

@@ -1,0 +1,1 @@
+"""From photo bytes to nails and their scores."""

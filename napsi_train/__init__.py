@@ -1,0 +1,1 @@
+"""Data, networks, training, export and evaluation. Needs the `train` extra."""

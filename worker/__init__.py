@@ -1,0 +1,1 @@
+"""The RQ jobs and the process that runs them."""
