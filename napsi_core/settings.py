@@ -1,0 +1,76 @@
+"""The operator's settings, from the environment or a `.env` file in the working folder."""
+
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+class StartupError(Exception):
+    """Something the operator must fix before the program can start. The message names the fix."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="NAPSI_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",  # Windows editors begin the file with a byte order mark.
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+        validate_by_name=True,
+        hide_input_in_errors=True,
+    )
+
+    telegram_bot_token: SecretStr | None = Field(default=None, validation_alias="TELEGRAM_BOT_TOKEN")
+    telegram_api_url: str = Field(default="https://api.telegram.org", validation_alias="TELEGRAM_API_URL")
+    redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
+    database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
+
+    data_dir: Path = Path("data")
+    secret_key: SecretStr | None = None
+    model_dir: Path | None = None
+
+    time_zone: ZoneInfo = ZoneInfo("UTC")
+    retention_days: PositiveInt | None = None
+    allowed_users: Annotated[frozenset[int], NoDecode] = frozenset()  # Telegram user ids; empty admits everyone.
+
+    workers: PositiveInt = 1
+    worker_threads: NonNegativeInt = 0  # 0 lets onnxruntime choose.
+    rate_limit: bool = True  # Keep to Telegram's sending rates. Only a local stand-in can do without.
+
+    @field_validator("allowed_users", mode="before")
+    @classmethod
+    def _split_ids(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("data_dir", "model_dir")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @property
+    def key_file(self) -> Path:
+        return self.data_dir / "secret.key"
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "napsi.sqlite3"
+
+
+def load_settings() -> Settings:
+    """Read the settings, or say which one is wrong."""
+    try:
+        return Settings()
+    except UnicodeDecodeError:
+        raise StartupError("The .env file is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except ValidationError as error:
+        problems = (f"{_variable(str(problem['loc'][0]))}: {problem['msg']}" for problem in error.errors())
+        raise StartupError("\n".join(problems)) from None
+
+
+def _variable(field: str) -> str:
+    return field if field.isupper() else f"NAPSI_{field.upper()}"
