@@ -1,0 +1,1 @@
+"""Scores as pictures and documents. Import the module you need: only the plots and the PDF load matplotlib."""

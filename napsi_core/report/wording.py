@@ -1,0 +1,75 @@
+"""The phrases that pictures, documents and messages share. All are plain text."""
+
+import math
+from datetime import date
+
+from napsi_core.course import Change, Nail, Name, Verdict
+from napsi_core.napsi import NailState, Sign
+
+CAVEAT = "An automatic estimate, not clinically validated, not a diagnosis."
+DARK_BAND = "A dark band or blotch is not a psoriasis sign: have it looked at in person, whatever the score."
+
+REASONS = {
+    NailState.TOENAIL: "looks like a toenail",
+    NailState.POLISH: "looks polished",
+    NailState.PARTIAL: "not fully in view",
+    NailState.TOO_SMALL: "too small",
+    NailState.BLURRED: "blurred",
+}
+SIGN_NAMES = {
+    Sign.PITTING: "pitting",
+    Sign.LEUKONYCHIA: "white spots",
+    Sign.RED_LUNULA: "red spots in the lunula",
+    Sign.CRUMBLING: "crumbling",
+    Sign.ONYCHOLYSIS: "lifting (onycholysis)",
+    Sign.OIL_DROP: "oil drop",
+    Sign.HYPERKERATOSIS: "thickening under the nail",
+    Sign.SPLINTER: "splinter haemorrhage",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def finger_name(name: Name) -> str:
+    return " ".join(name).capitalize()
+
+
+def nail_name(nail: Nail) -> str:
+    """Such as "Left ring", or "Nail #2" while hand or finger is unknown."""
+    return finger_name(nail.name) if nail.name else f"{(nail.finger or 'nail').capitalize()} #{nail.number}"
+
+
+def why_unscored(nail: Nail) -> str:
+    return "struck out in review" if nail.review else REASONS[nail.reading.state]
+
+
+def verdict(change: Change, *, from_baseline: bool = False) -> str:
+    """Such as "32 → 14, better by 56% (NAPSI-50)". A response is only ever counted from the baseline."""
+    text = f"{change.before} → {change.after}, {change.verdict}"
+    if change.verdict is Verdict.NO_CLEAR_CHANGE:
+        return text
+    if change.verdict is Verdict.WORSE:
+        return f"{text} by {change.points} points"
+    response = f" (NAPSI-{change.response})" if from_baseline and change.response else ""
+    return f"{text} by {change.percent}%{response}"
+
+
+def basis(change: Change) -> str:
+    """Which nails and which scores were compared, and what counts as noise over them."""
+    reviewed = sum(nail.reviewed for nail in change.nails)
+    bed_only = sum(nail.bed_only for nail in change.nails)
+    if reviewed == len(change.nails):
+        scores = "reviewed scores"
+    elif reviewed:
+        scores = f"reviewed scores for {reviewed}, the model's for {len(change.nails) - reviewed}"
+    else:
+        scores = "the model's scores"
+    bed = f"; bed alone for {bed_only} (pits visible in one photo only)" if bed_only else ""
+    noise = f"Under {math.ceil(change.threshold)} points is noise."
+    return f"Same {count(len(change.nails), 'nail')}, {scores}{bed}. {noise}"
