@@ -1,18 +1,21 @@
 """The phrases that pictures, documents and messages share. All are plain text."""
 
 import math
+from collections.abc import Callable, Iterable
 from datetime import date
 
 from napsi_core.course import Change, Nail, Name, Verdict
 from napsi_core.napsi import NailState, Sign
 
 CAVEAT = "An automatic estimate, not clinically validated, not a diagnosis."
-DARK_BAND = "A dark band or blotch is not a psoriasis sign: have it looked at in person, whatever the score."
+DARK_BAND = "A dark band or blotch is not a psoriasis sign and needs a look in person, whatever the score."
+NO_PITS = "Too small to show pits, so the matrix score may be low. Come closer."
+NOT_COMPARABLE = "No change can be given: these visits share no named nail that was scored in the same way."
 
 REASONS = {
     NailState.TOENAIL: "looks like a toenail",
     NailState.POLISH: "looks polished",
-    NailState.PARTIAL: "not fully in view",
+    NailState.PARTIAL: "partly hidden",
     NailState.TOO_SMALL: "too small",
     NailState.BLURRED: "blurred",
 }
@@ -45,6 +48,21 @@ def nail_name(nail: Nail) -> str:
     return finger_name(nail.name) if nail.name else f"{(nail.finger or 'nail').capitalize()} #{nail.number}"
 
 
+def nail_names(nails: Iterable[Nail]) -> str:
+    return ", ".join(nail_name(nail).lower() for nail in nails)
+
+
+def span(interval: tuple[int, int]) -> str:
+    low, high = interval
+    return str(low) if low == high else f"{low}–{high}"
+
+
+def dark_band(nails: Iterable[Nail]) -> str:
+    """The warning for those of the nails that need it, or nothing. No review and no refusal silences it."""
+    names = nail_names(nail for nail in nails if nail.reading.pigment)
+    return f"{names.capitalize()}: {DARK_BAND[0].lower()}{DARK_BAND[1:]}" if names else ""
+
+
 def why_unscored(nail: Nail) -> str:
     return "struck out in review" if nail.review else REASONS[nail.reading.state]
 
@@ -71,5 +89,23 @@ def basis(change: Change) -> str:
     else:
         scores = "the model's scores"
     bed = f"; bed alone for {bed_only} (pits visible in one photo only)" if bed_only else ""
-    noise = f"Under {math.ceil(change.threshold)} points is noise."
+    noise = f"Under {math.ceil(change.threshold)} points may be noise."
     return f"Same {count(len(change.nails), 'nail')}, {scores}{bed}. {noise}"
+
+
+def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Lines that each fit, broken at spaces where there are any."""
+    lines = [""]
+    for word in text.split():
+        if lines[-1] and fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+        elif fits(word):
+            lines.append(word)
+        else:
+            lines.append("")
+            for letter in word:
+                if fits(lines[-1] + letter):
+                    lines[-1] += letter
+                else:
+                    lines.append(letter)
+    return [line for line in lines if line] or [""]

@@ -1,0 +1,114 @@
+"""Phone-sized pictures built from blocks: lines of text, stacks, rows and grids, each a Pillow image."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from io import BytesIO
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from napsi_core.report import style, wording
+
+WIDTH = 1080
+MARGIN = 20
+INNER = WIDTH - 2 * MARGIN
+# Font sizes in pixels. A phone shows WIDTH as about 390 points.
+TITLE, BODY, SMALL = 44, 30, 27
+
+
+class Span(NamedTuple):
+    text: str
+    size: int = BODY
+    colour: str = style.INK
+    bold: bool = False
+
+
+@cache
+def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(style.font_file(bold=bold), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=256)
+def line(*spans: Span, paper: str = style.PAPER) -> Image.Image:
+    """Spans on one baseline. The same few lines recur in every picture, so don't draw on the result."""
+    widths = [round(font(span.size, span.bold).getlength(span.text)) for span in spans]
+    size = max(span.size for span in spans)
+    image = Image.new("RGB", (sum(widths) + 1, round(size * 1.28)), paper)
+    draw, x = ImageDraw.Draw(image), 0
+    for span, width in zip(spans, widths, strict=True):
+        draw.text((x, size), span.text, span.colour, font(span.size, span.bold), anchor="ls")
+        x += width
+    return image
+
+
+@lru_cache(maxsize=32)
+def paragraph(span: Span, width: int = INNER, *, centred: bool = False, paper: str = style.PAPER) -> Image.Image:
+    measure = font(span.size, span.bold).getlength
+    lines = wording.wrap(span.text, lambda text: measure(text) <= width)
+    return stack([line(span._replace(text=text), paper=paper) for text in lines], centred=centred, paper=paper)
+
+
+def note(text: str, width: int = INNER, *, centred: bool = False) -> Image.Image:
+    return paragraph(Span(text, SMALL, style.MUTED), width, centred=centred)
+
+
+def padded(block: Image.Image, width: int, left: int, top: int, paper: str) -> Image.Image:
+    image = Image.new("RGB", (width, block.height + 2 * top), paper)
+    image.paste(block, (left, top))
+    return image
+
+
+def warning(text: str) -> Image.Image:
+    span = Span(f"{style.WARNING_MARK} {text}", BODY, style.WARNING, bold=True)
+    return padded(paragraph(span, paper=style.WARNING_PAPER), WIDTH, MARGIN, 12, style.WARNING_PAPER)
+
+
+def stack(
+    blocks: Sequence[Image.Image], gap: int = 0, *, centred: bool = False, paper: str = style.PAPER
+) -> Image.Image:
+    width = max(block.width for block in blocks)
+    image = Image.new("RGB", (width, sum(block.height + gap for block in blocks) - gap), paper)
+    y = 0
+    for block in blocks:
+        image.paste(block, ((width - block.width) // 2 if centred else 0, y))
+        y += block.height + gap
+    return image
+
+
+def row(blocks: Sequence[Image.Image], gap: int) -> Image.Image:
+    size = sum(block.width + gap for block in blocks) - gap, max(block.height for block in blocks)
+    image, x = Image.new("RGB", size, style.PAPER), 0
+    for block in blocks:
+        image.paste(block, (x, 0))
+        x += block.width + gap
+    return image
+
+
+def rows(blocks: Sequence[Image.Image], columns: int, gap: int) -> list[Image.Image]:
+    return [row(blocks[start : start + columns], gap) for start in range(0, len(blocks), columns)]
+
+
+def column_width(columns: int, gap: int, within: int = INNER) -> int:
+    return (within - gap * (columns - 1)) // columns
+
+
+def legend() -> Image.Image:
+    return line(
+        Span(style.MATRIX_MARK, SMALL, style.MATRIX),
+        Span(" matrix sign    ", SMALL, style.MUTED),
+        Span(style.BED_MARK, SMALL, style.BED),
+        Span(" bed sign, beside the quadrant that shows it", SMALL, style.MUTED),
+    )
+
+
+def page(blocks: Sequence[Image.Image], gap: int = 12) -> bytes:
+    """The blocks from top to bottom, and the caveat, as a JPEG. A block as wide as the page has no margin."""
+    blocks = [*blocks, note(wording.CAVEAT)]
+    image = Image.new("RGB", (WIDTH, sum(block.height + gap for block in blocks) + MARGIN), style.PAPER)
+    y = MARGIN - 4
+    for block in blocks:
+        image.paste(block, (min(MARGIN, WIDTH - block.width), y))
+        y += block.height + gap
+    file = BytesIO()
+    image.save(file, "JPEG", quality=90)
+    return file.getvalue()

@@ -1,0 +1,77 @@
+"""Tables as CSV files that a spreadsheet opens as text and numbers, never as formulas."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+
+from napsi_core.course import Course, Nail
+from napsi_core.napsi import NailScore
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_SCORE = ("matrix", "bed", "napsi", "matrix_quadrants", "bed_quadrants")
+NAIL_COLUMNS = (
+    *("subject", "date", "visit", "baseline", "nail", "hand", "finger", "state", *_SCORE, "scored_by"),
+    *("dark_band", "pits_visible", "model", *(f"model_{column}" for column in _SCORE), "likely_from", "likely_to"),
+    *("first_model", "first_napsi", "reviewer", "reviewed_at", "review_note"),
+)
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """UTF-8 with the byte order mark that Excel needs. None is an empty cell."""
+    file = StringIO()
+    # Text is always quoted, or a spreadsheet that splits at semicolons would start a new cell inside it.
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_cell(value) for value in row] for row in (header, *rows))
+    return file.getvalue().encode("utf-8-sig")
+
+
+def nails_csv(courses: Iterable[tuple[str, Course]]) -> bytes:
+    """One row for each nail that counts, of each named subject. A missing score is an empty cell, never 0."""
+    return to_csv(NAIL_COLUMNS, (row for subject, course in courses for row in _nail_rows(subject, course)))
+
+
+def treatments_csv(courses: Iterable[tuple[str, Course]]) -> bytes:
+    rows = (
+        (subject, treatment.day.isoformat(), "stopped" if treatment.stopped else "started", treatment.name)
+        for subject, course in courses
+        for treatment in course.treatments
+    )
+    return to_csv(("subject", "date", "event", "treatment"), rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value
+
+
+def _nail_rows(subject: str, course: Course) -> Iterator[Sequence[object]]:
+    baseline = course.baseline
+    for number, visit in enumerate(course.visits, 1):
+        for nail in visit.counted:
+            reading, review, first = nail.reading, nail.review, nail.first_given
+            yield (
+                *(subject, visit.at.date().isoformat(), number, visit is baseline),
+                *(nail.id, nail.hand, nail.finger, _state(nail), *_score_cells(nail.score)),
+                "reviewer" if review else "model",
+                *(reading.pigment, reading.pits_visible, nail.model, *_score_cells(reading.score)),
+                *(reading.interval or (None, None)),
+                *((first[0], first[1].napsi) if first else (None, None)),
+                *((review.reviewer, review.at.isoformat(timespec="seconds"), visit.note) if review else [None] * 3),
+            )
+
+
+def _state(nail: Nail) -> str:
+    if nail.review:
+        return "scored" if nail.score else "struck_out"
+    return nail.reading.state
+
+
+def _score_cells(score: NailScore | None) -> Sequence[object]:
+    if score is None:
+        return [None] * len(_SCORE)
+    # "Q1 Q2", since a spreadsheet would read "1 2" or "1,2" as a number or a date.
+    places = (" ".join(f"Q{quadrant}" for quadrant in sorted(part)) for part in (score.matrix, score.bed))
+    return len(score.matrix), len(score.bed), score.napsi, *places
