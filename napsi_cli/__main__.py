@@ -1,0 +1,3 @@
+from napsi_cli.main import app
+
+app(prog_name="napsi")
