@@ -79,8 +79,13 @@ class Visit:
         return tuple(nail for nail in self.nails if nail.name is None)
 
     @property
-    def counted(self) -> tuple[Nail, ...]:
+    def listed(self) -> tuple[Nail, ...]:
         return (*self.named.values(), *self.unnamed)
+
+    @property
+    def counted(self) -> tuple[Nail, ...]:
+        """An unnamed nail may be a named one again, so it enters the total only while no named nail has a score."""
+        return tuple(self.named.values()) if any(nail.score for nail in self.named.values()) else self.listed
 
     @property
     def total(self) -> Total:

@@ -8,15 +8,14 @@ from PIL import Image, ImageDraw
 
 from napsi_core.course import Nail
 from napsi_core.findings import Assessment, Plate
-from napsi_core.napsi import MAX_NAIL_SCORE, Total
+from napsi_core.napsi import MAX_NAIL_SCORE, Finger, Total
 from napsi_core.report import layout, style, wording
+from napsi_core.report.cards import cards
 from napsi_core.report.labels import bounds, place_labels
 from napsi_core.report.layout import BODY, SMALL, TITLE, WIDTH, Span, line
 from napsi_core.report.strokes import outline, stroke
-from napsi_core.report.tile import nail_tile, part_spans
+from napsi_core.report.tile import part_spans
 
-MAX_CARDS = 20  # Four hands; more would make the picture too tall to read.
-_COLUMNS, _GAP = 5, 10
 _LABEL_ROOM = 64  # Pixels kept above and below the nails.
 
 
@@ -46,19 +45,12 @@ def annotate(photo: Image.Image, nails: Sequence[PlacedNail], original_width: in
     """A JPEG. `photo` may be a smaller copy of the original that the plates were measured in."""
     plain = [placed.nail for placed in nails]
     plates = [placed.plate.scaled(photo.width / original_width) for placed in nails]
-    view, plates = _view(photo, plates, max_height=700 if len(nails) <= _COLUMNS else 600)
+    view, plates = _view(photo, plates, max_height=700 if len(nails) <= len(Finger) else 600)
     _label(view, plain, plates)
     blocks = [_heading(plain), view]
     if dark_band := wording.dark_band(plain):
         blocks.append(layout.warning(dark_band))
-    blocks += _cards(nails[:MAX_CARDS])
-    if len(nails) > MAX_CARDS:
-        blocks.append(layout.note(f"And {len(nails) - MAX_CARDS} more. Send one hand at a time."))
-    if any(nail.score for nail in plain):
-        blocks.append(layout.legend())
-    if any(_may_hide_pits(nail) for nail in plain):
-        blocks.append(layout.note(f"* {wording.NO_PITS}"))
-    return layout.page(blocks)
+    return layout.page(blocks + cards([(placed.nail, placed.crop) for placed in nails]))
 
 
 def _heading(nails: Sequence[Nail]) -> Image.Image:
@@ -124,61 +116,3 @@ def _chip(nail: Nail, *, with_hand: bool) -> tuple[Image.Image, str]:
     after = f" {style.REVIEWED_MARK}" if nail.review else ""
     spans = Span(f"{before}{name}  ", SMALL, style.PAPER), Span(score + after, SMALL, style.PAPER, bold=True)
     return line(*spans, paper=paper), paper
-
-
-def _cards(nails: Sequence[PlacedNail]) -> list[Image.Image]:
-    if len(nails) <= 2:
-        return layout.rows([_wide_card(placed, alone=len(nails) == 1) for placed in nails], 2, 2 * _GAP)
-    columns = math.ceil(len(nails) / math.ceil(len(nails) / _COLUMNS))
-    if len(nails) > _COLUMNS:
-        columns = max(columns, _COLUMNS - 1)
-    return layout.rows([_card(placed, layout.column_width(columns, _GAP)) for placed in nails], columns, _GAP)
-
-
-def _card(placed: PlacedNail, width: int) -> Image.Image:
-    nail = placed.nail
-    blocks = [
-        line(Span(wording.nail_name(nail), SMALL, bold=True)),
-        nail_tile(placed.crop, nail.score, (width, min(300, round(width * 1.15)))),
-    ]
-    if nail.score:
-        score = Span(f"{nail.score.napsi}/{MAX_NAIL_SCORE} ", 36, bold=True)
-        blocks.append(line(score, *part_spans(_matrix(nail), len(nail.score.bed), SMALL)))
-    return layout.stack(blocks + _remarks(nail, width, centred=True), 2, centred=True)
-
-
-def _wide_card(placed: PlacedNail, *, alone: bool) -> Image.Image:
-    nail, width = placed.nail, layout.column_width(1 if alone else 2, 2 * _GAP)
-    tile = nail_tile(placed.crop, nail.score, (440, 440) if alone else (280, 320))
-    size, text_width = 38 if alone else SMALL, width - tile.width - 16
-    blocks = [line(Span(wording.nail_name(nail), size, bold=True))]
-    if nail.score:
-        parts = part_spans(f" matrix {_matrix(nail)}", f" bed {len(nail.score.bed)}", size)
-        score = Span(f"{nail.score.napsi}/{MAX_NAIL_SCORE}", 2 * size, bold=True)
-        blocks += [line(score), line(*parts[:2]), line(*parts[2:])]
-    text = layout.stack(blocks + _remarks(nail, text_width, centred=False), 6)
-    return layout.padded(layout.row([tile, text], 16), width, 0, 0, style.PAPER)
-
-
-def _remarks(nail: Nail, width: int, *, centred: bool) -> list[Image.Image]:
-    remarks = []
-    if nail.score is None:
-        remarks.append(line(Span("No score", BODY, bold=True)))
-        remarks.append(layout.note(wording.why_unscored(nail), width, centred=centred))
-    elif nail.review:
-        remarks.append(line(Span(f"{style.REVIEWED_MARK} reviewed", SMALL, bold=True)))
-        remarks.append(layout.note(f"model: {nail.reading.score.napsi if nail.reading.score else 'none'}"))
-    elif nail.reading.interval:
-        remarks.append(layout.note(f"likely {wording.span(nail.reading.interval)}"))
-    if nail.reading.pigment:
-        remarks.append(line(Span(f"{style.WARNING_MARK} dark band", SMALL, style.WARNING, bold=True)))
-    return remarks
-
-
-def _matrix(nail: Nail) -> str:
-    assert nail.score
-    return f"{len(nail.score.matrix)}{'*' if _may_hide_pits(nail) else ''}"
-
-
-def _may_hide_pits(nail: Nail) -> bool:
-    return nail.score is not None and not nail.reading.pits_visible

@@ -23,7 +23,7 @@ def comparison_picture(course: Course, earlier: Visit, later: Visit, load_crop: 
         blocks.append(layout.note(wording.basis(change)))
     else:
         blocks.append(layout.paragraph(Span(wording.NOT_COMPARABLE)))
-    if dark_band := wording.dark_band(later.counted) or wording.dark_band(earlier.counted):
+    if dark_band := wording.dark_band(later.nails) or wording.dark_band(earlier.nails):
         blocks.append(layout.warning(dark_band))
     blocks += _pairs(earlier, later, load_crop) or [*_apart(earlier, load_crop), *_apart(later, load_crop)]
     return layout.page([*blocks, layout.legend()])
@@ -71,7 +71,7 @@ def _compared(nail: Nail, change: NailChange | None) -> NailScore | None:
 def _apart(visit: Visit, load_crop: LoadCrop) -> list[Image.Image]:
     width = layout.column_width(5, 10)
     cards = []
-    for nail in visit.counted[:FINGERNAILS]:
+    for nail in visit.listed[:FINGERNAILS]:
         score = f"{nail.score.napsi}/{MAX_NAIL_SCORE}" if nail.score else "No score"
         score += f" {style.REVIEWED_MARK}" if nail.review else ""
         tile = nail_tile(load_crop(nail), nail.score, (width, width))

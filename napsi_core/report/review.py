@@ -1,13 +1,24 @@
-"""One nail as large as a phone shows it, for a clinician who is scoring its quadrants."""
+"""Nails as large as a phone shows them, for a clinician who is checking their quadrants."""
+
+from collections.abc import Sequence
 
 from PIL import Image
 
 from napsi_core.course import Nail
 from napsi_core.napsi import MAX_NAIL_SCORE, NailScore, Quadrant
 from napsi_core.report import layout, style, wording
+from napsi_core.report.cards import NailCrop, cards
 from napsi_core.report.layout import TITLE, WIDTH, Span, line
 from napsi_core.report.strokes import mark
 from napsi_core.report.tile import CORNERS, nail_tile, part_spans
+
+
+def review_sheet(nails: Sequence[NailCrop]) -> bytes:
+    """A JPEG of a whole visit, so that its scores are accepted with every nail in view."""
+    blocks = [line(Span(f"{wording.count(len(nails), 'nail')} to review", TITLE, bold=True))]
+    if dark_band := wording.dark_band(nail for nail, _ in nails):
+        blocks.append(layout.warning(dark_band))
+    return layout.page(blocks + cards(nails, widest_row=3 if len(nails) <= 9 else 4))
 
 
 def review_picture(nail: Nail, crop: Image.Image, score: NailScore | None) -> bytes:

@@ -26,7 +26,7 @@ class _Digit(NamedTuple):
 
 # A left hand from the back.
 _DIGITS = {
-    Finger.THUMB: _Digit(((690, 1130, 120), (885, 945, 84), (990, 790, 71), (1062, 668, 63)), 90, 0.8),
+    Finger.THUMB: _Digit(((700, 1060, 110), (885, 935, 82), (990, 790, 71), (1062, 668, 63)), 90, 0.8),
     Finger.INDEX: _Digit(((715, 730, 76), (768, 440, 67), (795, 290, 60), (812, 186, 55)), 80, 1.0),
     Finger.MIDDLE: _Digit(((582, 710, 76), (590, 390, 69), (592, 225, 61), (592, 116, 57)), 84, 0.4),
     Finger.RING: _Digit(((458, 740, 72), (420, 440, 65), (402, 285, 58), (392, 178, 54)), 79, 0.9),
@@ -40,7 +40,7 @@ _PALM: tuple[tuple[Joint, Joint], ...] = (
 )
 _SKIN, _FLUSH, _TABLE = (218, 166, 138), (206, 132, 118), (112, 126, 140)
 _BED, _LUNULA, _FREE_EDGE = (219, 160, 156), (233, 202, 196), (234, 220, 200)
-_LIFTED, _OIL = (226, 208, 165), (196, 126, 78)
+_LIFTED, _OIL = (224, 205, 174), (196, 130, 92)
 
 
 @lru_cache(maxsize=16)
@@ -56,7 +56,7 @@ def drawn_hand(hand: Hand = Hand.LEFT, seed: int = 0, severity: float = 0.5) -> 
     if hand is Hand.RIGHT:
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
     corner, anchor = (SIZE - 24, "rs") if hand is Hand.LEFT else (24, "ls")
-    ImageDraw.Draw(image).text((corner, SIZE - 28), "Drawn, not a photo", style.PAPER, layout.font(40), anchor)
+    ImageDraw.Draw(image).text((corner, 110), "Drawn, not a photo", style.PAPER, layout.font(40), anchor)
     file = BytesIO()
     image.save(file, "JPEG", quality=90)
     return file.getvalue()
@@ -92,12 +92,12 @@ def _flesh(digits: dict[Finger, _Digit], random: np.random.Generator) -> Field:
     """The hand without its nails, lit from the upper left, on a cloth."""
     depth = _depth(digits)
     inside = _step(depth, 0, 2.5)[..., None]
-    height = np.sqrt(1 - (1 - (depth / 70).clip(0, 1)) ** 2) * 44 + 12 * _step(depth, 90, 120)
+    height = np.sqrt(1.12 - (1 - (depth / 62).clip(-0.05, 1)) ** 2) * 48 + 12 * _step(depth, 90, 120)
     flush = 0.16 + 0.07 * _noise(random, 40) + 0.05 * _noise(random, 9)
     creases = np.zeros_like(depth)
     for digit in digits.values():
         _paint_joints(digit, height, flush, creases, random)
-    down, right = np.gradient(_resized(_resized(height, SIZE // 6), SIZE))
+    down, right = np.gradient(_resized(_resized(height, SIZE // 12), SIZE))
     light = (0.9 + 0.26 * right + 0.2 * down) / np.sqrt(1 + 0.42 * (right**2 + down**2))
     light *= 1.1 - 0.2 * creases + 0.014 * _noise(random, 2) + 0.01 * _noise(random, 5) + 0.014 * _noise(random, 90)
     # Light scatters in skin, so its shadows keep more red than blue.
@@ -154,7 +154,7 @@ def _paint_nail(colour: Field, plate: Plate, severity: float, random: np.random.
         border = arched + 0.05 * ragged + 0.012 * stains - (0.4 - 0.62 * severity)
         nail = _mix(nail, _OIL, min(0.8, 3 * severity) * _step(border, -0.08, 0.16))
         nail = _mix(nail, _LIFTED, _step(border, 0.02, 0.08))
-        nail = _mix(nail, (186, 148, 84), _step(border, 0.12, 0.2) * severity * (0.35 + 0.22 * stains))
+        nail = _mix(nail, (186, 148, 96), _step(border, 0.12, 0.2) * severity * (0.35 + 0.22 * stains))
     ridges = np.interp(across, np.linspace(-0.6, 0.6, 44), random.standard_normal(44))
     nail *= (1 - 0.16 * across - 0.5 * across**2 + 0.008 * ridges + 0.008 * stains)[..., None]
     gleam = np.exp(-(((across + 0.15) / 0.085) ** 2) - ((along - 0.02) / 0.27) ** 4) * (0.33 + 0.05 * ridges)

@@ -10,7 +10,7 @@ from napsi_core.napsi import NailScore
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _SCORE = ("matrix", "bed", "napsi", "matrix_quadrants", "bed_quadrants")
 NAIL_COLUMNS = (
-    *("subject", "date", "visit", "baseline", "nail", "hand", "finger", "state", *_SCORE, "scored_by"),
+    *("subject", "date", "visit", "baseline", "nail", "hand", "finger", "state", *_SCORE, "scored_by", "in_total"),
     *("dark_band", "pits_visible", "model", *(f"model_{column}" for column in _SCORE), "likely_from", "likely_to"),
     *("first_model", "first_napsi", "reviewer", "reviewed_at", "review_note"),
 )
@@ -26,7 +26,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def nails_csv(courses: Iterable[tuple[str, Course]]) -> bytes:
-    """One row for each nail that counts, of each named subject. A missing score is an empty cell, never 0."""
+    """One row for each nail of each subject. A missing score is an empty cell, never 0."""
     return to_csv(NAIL_COLUMNS, (row for subject, course in courses for row in _nail_rows(subject, course)))
 
 
@@ -50,12 +50,14 @@ def _cell(value: object) -> object:
 def _nail_rows(subject: str, course: Course) -> Iterator[Sequence[object]]:
     baseline = course.baseline
     for number, visit in enumerate(course.visits, 1):
-        for nail in visit.counted:
+        counted = {nail.id for nail in visit.counted if nail.score}
+        for nail in visit.listed:
             reading, review, first = nail.reading, nail.review, nail.first_given
             yield (
                 *(subject, visit.at.date().isoformat(), number, visit is baseline),
                 *(nail.id, nail.hand, nail.finger, _state(nail), *_score_cells(nail.score)),
                 "reviewer" if review else "model",
+                nail.id in counted,
                 *(reading.pigment, reading.pits_visible, nail.model, *_score_cells(reading.score)),
                 *(reading.interval or (None, None)),
                 *((first[0], first[1].napsi) if first else (None, None)),

@@ -13,8 +13,8 @@ NO_PITS = "Too small to show pits, so the matrix score may be low. Come closer."
 NOT_COMPARABLE = "No change can be given: these visits share no named nail that was scored in the same way."
 
 REASONS = {
-    NailState.TOENAIL: "looks like a toenail",
-    NailState.POLISH: "looks polished",
+    NailState.TOENAIL: "toenail",
+    NailState.POLISH: "nail polish",
     NailState.PARTIAL: "partly hidden",
     NailState.TOO_SMALL: "too small",
     NailState.BLURRED: "blurred",
