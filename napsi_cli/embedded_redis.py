@@ -2,21 +2,26 @@
 
 import shutil
 import socket
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from napsi_cli.children import Child
-from napsi_core.settings import StartupError
+from napsi_core.settings import Settings, StartupError
 
 START_SECONDS = 30
+SOCKET_NAME = "redis.sock"
+FOLDER_PREFIX = "napsi-redis-"
 
 
 class EmbeddedRedis(Child):
     """It needs no persistence: the database says what is unfinished, and the bot queues that again."""
 
     def __init__(self, folder: Path, **options: Any) -> None:
-        self.socket = folder / "redis.sock"
+        self.socket = folder / SOCKET_NAME
         self.url = f"unix://{self.socket}"
         settings = {
             "port": 0,
@@ -27,19 +32,44 @@ class EmbeddedRedis(Child):
             "logfile": folder / "redis.log",
         }
         arguments = [part for name, value in settings.items() for part in (f"--{name}", str(value))]
-        super().__init__("Redis", [_server(), *arguments], **options)
+        super().__init__("Redis server", [_server(), *arguments], **options)
 
     def start(self) -> None:
         super().start()
         deadline = time.monotonic() + START_SECONDS
-        while not accepts_connections(self.socket):
+        while not _accepts_connections(self.socket):
             if not self.running or time.monotonic() > deadline:
                 self.kill()
                 raise StartupError(f"{self.command[0]} did not start. Install redis-server, or set REDIS_URL.")
             time.sleep(0.02)
 
 
-def accepts_connections(path: Path) -> bool:
+@contextmanager
+def socket_folder(settings: Settings) -> Iterator[Path]:
+    """A private folder with a path short enough for a socket. A link in the data folder leads to it."""
+    link = _link(settings)
+    if link.is_symlink() and link.readlink().name.startswith(FOLDER_PREFIX):
+        shutil.rmtree(link.readlink(), ignore_errors=True)  # Left by a run that was killed.
+    link.unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX) as folder:
+        link.symlink_to(folder)
+        try:
+            yield Path(folder)
+        finally:
+            link.unlink()
+
+
+def running_url(settings: Settings) -> str | None:
+    """The URL of the Redis that a `napsi run` on this data folder has started, if there is one."""
+    path = _link(settings).resolve() / SOCKET_NAME
+    return f"unix://{path}" if path.exists() and _accepts_connections(path) else None
+
+
+def _link(settings: Settings) -> Path:
+    return settings.data_dir / "redis"
+
+
+def _accepts_connections(path: Path) -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
         return probe.connect_ex(str(path)) == 0
 

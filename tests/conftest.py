@@ -145,6 +145,17 @@ def _audited(request, service):
         assert {problem for call in calls for problem in spec.problems(call)} == set()
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: set on every test whose database NAPSI_TEST_DATABASE chooses")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "new_database" in item.fixturenames:
+            item.add_marker("database")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -1,0 +1,39 @@
+import asyncio
+import os
+import sys
+
+import pytest
+
+from napsi_cli.children import Child
+from napsi_cli.supervisor import supervise
+from napsi_core.settings import StartupError
+
+
+def ending_with(folder, *statuses):
+    """A child that ends with each of these statuses in turn, and then stays."""
+    program = f"""
+import os, sys, time
+life = len(os.listdir())
+open(str(life), "w").close()
+sys.exit({statuses}[life]) if life < {len(statuses)} else time.sleep(300)
+"""
+    return Child("child", [sys.executable, "-c", program], cwd=folder)
+
+
+async def test_a_wrong_setting_at_the_first_start_stops_everything(tmp_path):
+    server = Child("server", ["sleep", "300"])
+    with pytest.raises(StartupError, match="child cannot run"):
+        await supervise([server], [ending_with(tmp_path, os.EX_CONFIG)])
+    assert not server.running
+
+
+async def test_a_crashed_child_is_started_until_it_stays(tmp_path):
+    child = ending_with(tmp_path, 1, os.EX_CONFIG)
+    supervising = asyncio.create_task(supervise([], [child]))
+    async with asyncio.timeout(60):
+        while not (tmp_path / "2").exists():
+            await asyncio.wait([supervising], timeout=0.1)
+            assert not supervising.done()
+    supervising.cancel()
+    await asyncio.wait([supervising])
+    assert not child.running
