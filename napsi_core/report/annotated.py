@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PIL import Image, ImageDraw
 
@@ -93,7 +94,7 @@ def _label(view: Image.Image, nails: Sequence[Nail], plates: Sequence[Plate]) ->
         edge = outline(plate, gap=4)
         paths = [edge] if nail.score else [edge[start : start + 4] for start in range(0, len(edge) - 3, 6)]
         if box:
-            paths.append([min(edge, key=lambda point: math.dist(point, box.centre)), box.centre])
+            paths.append([min(edge, key=partial(math.dist, box.centre)), box.centre])
         stroke(view, paths, style.INK, 6, opacity=0.6)
         stroke(view, paths, style.PAPER, 3)
     draw = ImageDraw.Draw(view)

@@ -79,7 +79,9 @@ def _summary(sheet: Sheet, course: Course, latest: Visit) -> None:
         reviewer = sheet.shortened(review.reviewer, 30 * sheet.em)
         note = f" Note: {latest.note}" if latest.note else ""
         nails = wording.count(len(reviews), "nail")
-        sheet.write(f"{style.REVIEWED_MARK} {nails} reviewed by {reviewer} on {wording.day(review.at)}.{note}", 1.05)
+        sheet.write(
+            f"{style.REVIEWED_MARK} {nails} reviewed by {reviewer} on {wording.day(review.at)}.{note}", 1.05, lines=4
+        )
     if course.treatments:
         events = (
             f"{sheet.shortened(event.name, 20 * sheet.em)} {'stopped' if event.stopped else 'started'} "
@@ -147,10 +149,9 @@ def _charts(sheet: Sheet, course: Course) -> None:
     visits = [visit for visit in course.visits if visit.total.nails]
     timeline = Timeline(sheet, course, visits)
     room = (sheet.height - _MARGIN - sheet.y) / sheet.em
-    fixed = (
-        25 + 8 * bool(course.treatments) + 8 * any(visit.unnamed for visit in visits)
-    )  # Ems, at most, of titles, keys, the grid and the footer.
-    timeline.draw(height=min(24, max(7, room - fixed)))
+    # Ems, at most, of the titles, keys, grid and footer, the treatments' lanes, and the unnamed nails' panel.
+    fixed = 27 + 8.5 * bool(course.treatments) + 8 * any(visit.unnamed for visit in visits)
+    timeline.draw(height=min(24, max(6, room - fixed)))
     if any(visit.named for visit in visits):
         sheet.y += 0.5 * sheet.em
         draw_grid(sheet, course, visits, row_ems=1.15)

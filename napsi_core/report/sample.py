@@ -97,7 +97,7 @@ def _flesh(digits: dict[Finger, _Digit], random: np.random.Generator) -> Field:
     creases = np.zeros_like(depth)
     for digit in digits.values():
         _paint_joints(digit, height, flush, creases, random)
-    down, right = np.gradient(_resized(_resized(height, SIZE // 12), SIZE))
+    down, right = (_resized(slope, SIZE) for slope in np.gradient(_resized(height, SIZE // 8), 8))
     light = (0.9 + 0.26 * right + 0.2 * down) / np.sqrt(1 + 0.42 * (right**2 + down**2))
     light *= 1.1 - 0.2 * creases + 0.014 * _noise(random, 2) + 0.01 * _noise(random, 5) + 0.014 * _noise(random, 90)
     # Light scatters in skin, so its shadows keep more red than blue.
@@ -177,11 +177,11 @@ def _window(place: Plate, reach: float) -> tuple[tuple[slice, slice], Field, Fie
 
 def _step(values: Field, middle: float, width: float) -> Field:
     way = ((values - middle) / width + 0.5).clip(0, 1)
-    return way * way * (3 - 2 * way)
+    return np.asarray(way * way * (3 - 2 * way))
 
 
 def _mix(colour: Field, other: tuple[int, int, int], share: Field) -> Field:
-    return colour + (np.array(other, np.float32) - colour) * share.clip(0, 1)[..., None]
+    return np.asarray(colour + (np.array(other, np.float32) - colour) * share.clip(0, 1)[..., None])
 
 
 def _noise(random: np.random.Generator, grain: int, size: int = SIZE) -> Field:

@@ -6,7 +6,7 @@ from napsi_core.findings import CROP_MARGIN, Plate
 from napsi_core.napsi import NailScore, Quadrant
 from napsi_core.report import style
 from napsi_core.report.layout import BODY, Span
-from napsi_core.report.strokes import mark, outline, stroke
+from napsi_core.report.strokes import Point, mark, outline, stroke
 
 Size = tuple[int, int]
 # Each quadrant's side (right is +1) and end (distal is +1), and where its arc starts, clockwise from the free edge.
@@ -51,7 +51,7 @@ def nail_tile(crop: Image.Image, score: NailScore | None, size: Size) -> Image.I
         return tile
     plate, (width, height) = plate_in(crop.size, size), size
     weight = 2 + min(size) / 100
-    cross = [[(plate.x, 0), (plate.x, height)], [(0, plate.y), (width, plate.y)]]
+    cross: list[list[Point]] = [[(plate.x, 0), (plate.x, height)], [(0, plate.y), (width, plate.y)]]
     for arm in cross:
         stroke(tile, [arm], style.INK, weight / 3 + 1.5, opacity=0.25)
         stroke(tile, [arm], style.PAPER, weight / 3, opacity=0.85)

@@ -1,0 +1,89 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from napsi_core.findings import Assessment, FoundNail, Plate
+from napsi_core.napsi import NailState
+from napsi_core.report import wording
+from napsi_core.report.annotated import PlacedNail, annotate, annotate_assessment
+from tests.napsi_core.courses import LEFT, nail, nails, review
+from tests.napsi_core.report.pictures import sendable, where
+
+
+def in_a_row(members, crop, size=(1280, 960)):
+    step = size[0] / (len(members) + 1)
+    side = min(step, size[1]) / 2
+    return [
+        PlacedNail(member, Plate(step * place, size[1] / 2, side, side, 0), crop)
+        for place, member in enumerate(members, 1)
+    ]
+
+
+def draw(members, crop, size=(1280, 960)):
+    return annotate(Image.new("RGB", size, "grey"), in_a_row(members, crop, size), size[0])
+
+
+def test_it_gives_each_score_the_total_and_the_caveat(written, crop):
+    draw([nail(LEFT[0], 1, 2), nail(None, 4, 3, number=2), nail(LEFT[2], refused=NailState.BLURRED)], crop)
+    for text in ("NAPSI 10/16 2 of 10 nails", "Thumb 3/8", "3/8 ● 1 ▲ 2 likely 2–4", "#2 7/8", "No score blurred"):
+        assert text in written()
+    assert wording.CAVEAT in written()
+    assert "dark band" not in written()
+    assert "pits" not in written()
+
+
+def test_a_review_stands_beside_the_models_score(written, crop):
+    draw([nail(LEFT[0], 4, 3, review=review(1, 0)), nail(LEFT[1], 4, 4, review=review())], crop)
+    for text in ("NAPSI 1/8", "reviewed model: 7", "struck out"):
+        assert text in written()
+
+
+def test_a_dark_band_is_warned_of_even_with_no_score(written, crop):
+    draw([nail(refused=NailState.TOENAIL, pigment=True)], crop)
+    assert "Nail #1: a dark band or blotch" in written()
+    assert "No nail could be scored" in written()
+    assert "0/" not in written()
+
+
+def test_a_nail_too_small_for_pits_says_so(written, crop):
+    draw([nail(pits=False)], crop)
+    assert wording.NO_PITS in written()
+
+
+@pytest.mark.parametrize("size", [(32, 32), (2560, 1920), (720, 2560), (2560, 40), (40, 2560)])
+@pytest.mark.parametrize("count", [0, 1, 2, 5, 7, 45])
+def test_any_photo_gives_a_picture_that_a_phone_can_show(crop, size, count):
+    picture = sendable(draw(nails([None] * count, 2, 2, pigment=True, pits=False), crop, size))
+    assert picture.width == 1080
+    assert picture.height <= (1700 if count <= 5 else 3000)
+
+
+@pytest.mark.parametrize("y", [60, 1200, 2500])
+def test_a_tall_photo_is_cut_round_its_nail_and_nothing_covers_it(crop, y):
+    photo = Image.new("RGB", (1080, 2560), "grey")
+    ImageDraw.Draw(photo).ellipse((500, y - 40, 580, y + 40), "#00ff00")
+    # The plate is in the pixels of an original twice as large.
+    picture = sendable(annotate(photo, [PlacedNail(nail(), Plate(1080, 2 * y, 164, 164, 0), crop)], 2160))
+    green = where(picture, "#00ff00", tolerance=90)
+    assert green.sum() == pytest.approx(np.pi * 40**2, rel=0.05)
+    row, column = (round(axis.mean()) for axis in np.nonzero(green))
+    assert np.asarray(picture)[row, column + 42 : column + 49].min(axis=1).max() > 200, "no outline beside the nail"
+
+
+def test_stored_records_give_the_same_picture_as_the_assessment(crop):
+    photo, stored = Image.new("RGB", (640, 480), "grey"), in_a_row(nails(LEFT, 1, 2), crop)
+    found = tuple(FoundNail(one.plate, one.nail.hand, one.nail.finger, one.nail.reading, crop) for one in stored)
+    fresh = annotate_assessment(Assessment("1", 1280, 960, photo, None, found))
+    assert annotate(photo, stored, 1280) == fresh
+    renamed = [replace(stored[0], nail=replace(stored[0].nail, hand=None, finger=None)), *stored[1:]]
+    assert annotate(photo, renamed, 1280) != fresh
+
+
+def test_answering_a_photo_loads_no_matplotlib():
+    modules = ", ".join(f"napsi_core.report.{name}" for name in ("annotated", "explanation", "review", "comparison"))
+    code = f"import sys, {modules}; napsi_core.report.layout.legend(); print('matplotlib' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

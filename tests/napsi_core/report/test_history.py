@@ -1,0 +1,62 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+
+import pytest
+
+from napsi_core.course import ALL_NAMES, Treatment
+from napsi_core.napsi import NailState
+from napsi_core.report import style, wording
+from napsi_core.report.history import history_picture
+from tests.napsi_core.courses import AWKWARD, LEFT, course, nail, nails, review, visit
+from tests.napsi_core.report.pictures import sendable, where
+
+pytestmark = pytest.mark.filterwarnings("error")
+IMPROVING = course(*(visit(28 * index, nails(ALL_NAMES, 4 - index, 4 - index)) for index in range(4)))
+
+
+def test_it_shows_the_change_both_parts_the_band_and_every_finger(written):
+    picture = sendable(history_picture(IMPROVING))
+    for text in ("30 Mar 2026: 20/80", "80 → 20, better by 75% (NAPSI-75)", "baseline ± noise", wording.CAVEAT):
+        assert text in written()
+    assert all(wording.finger_name(name) in written() for name in ALL_NAMES)
+    for colour in (style.MATRIX, style.BED):
+        assert where(picture, colour, tolerance=40)[:, 900:].any()
+
+
+def test_a_range_hides_older_visits_but_keeps_the_baseline(written):
+    history_picture(IMPROVING, since=date(2026, 3, 1))
+    assert "2 Mar" in written()
+    assert "5 Jan" not in written()
+    assert "80 → 20" in written()
+
+
+@pytest.mark.parametrize("shown", [IMPROVING, course(), course(visit(400, [nail(refused=NailState.POLISH)]))])
+def test_an_empty_range_says_so(written, shown):
+    sendable(history_picture(shown, since=date(2027, 1, 1)))
+    assert "No scored visit since 1 Jan 2027" in written()
+
+
+def test_unnamed_nails_are_means_that_no_line_joins(written):
+    picture = sendable(history_picture(course(visit(0, nails([None] * 4, 1, 2)), visit(90, [nail(None, 2, 3)]))))
+    assert all(text in written() for text in ("mean NAPSI per nail", "3.0", "5.0"))
+    assert not where(picture, style.INK, tolerance=80)[220:480, 300:800].any()
+
+
+@pytest.mark.parametrize("days", [[0], [0, 0], [0, 0.01], [0, 1], [-3000, 0], range(0, 1400, 7)], ids=str)
+def test_any_number_of_visits_at_any_spacing_fits_a_phone(days):
+    members = [*nails(LEFT, 1, 2, review=review(1, 1)), nail(ALL_NAMES[7], pits=False), nail(None, 1, 1, pigment=True)]
+    treatments = tuple(Treatment(f"{number} {'long ' * 60}", date(2026, 1, number)) for number in range(1, 9))
+    picture = sendable(history_picture(course(*(visit(day, members) for day in days), treatments=treatments)))
+    assert picture.height < 1900
+
+
+def test_a_treatments_name_stays_text(written):
+    treatments = Treatment(f"{AWKWARD}\n💊", date(2026, 2, 1)), Treatment("Cream", date(2026, 2, 9), stopped=True)
+    history_picture(course(*IMPROVING.visits, treatments=treatments))
+    assert f"{AWKWARD} [pill]" in written()
+    assert "stopped Cream" in written()
+
+
+def test_threads_draw_the_same_picture():
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(history_picture, [IMPROVING] * 3)) == {history_picture(IMPROVING)}
