@@ -1,5 +1,6 @@
 """One A4 page to take to an appointment."""
 
+import logging
 from collections.abc import Sequence
 from datetime import date
 from io import BytesIO
@@ -18,6 +19,7 @@ from napsi_core.report.tile import nail_tile
 from napsi_core.report.timeline import Timeline
 
 matplotlib.rcParams["pdf.fonttype"] = 42  # Real text, which can be searched and copied.
+logging.getLogger("fontTools").setLevel(logging.WARNING)  # It would log every letter that a report uses.
 
 _A4 = 595, 842  # Points.
 _MARGIN = 34

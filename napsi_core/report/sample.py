@@ -97,7 +97,7 @@ def _flesh(digits: dict[Finger, _Digit], random: np.random.Generator) -> Field:
     creases = np.zeros_like(depth)
     for digit in digits.values():
         _paint_joints(digit, height, flush, creases, random)
-    down, right = (_resized(slope, SIZE) for slope in np.gradient(_resized(height, SIZE // 8), 8))
+    down, right = (_resized(np.gradient(_resized(height, SIZE // 8), 8, axis=axis), SIZE) for axis in (0, 1))
     light = (0.9 + 0.26 * right + 0.2 * down) / np.sqrt(1 + 0.42 * (right**2 + down**2))
     light *= 1.1 - 0.2 * creases + 0.014 * _noise(random, 2) + 0.01 * _noise(random, 5) + 0.014 * _noise(random, 90)
     # Light scatters in skin, so its shadows keep more red than blue.
