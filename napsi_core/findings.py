@@ -47,6 +47,24 @@ class Plate:
         half_y = math.hypot(self.width * sin, self.length * cos) / 2
         return self.x - half_x, self.y - half_y, self.x + half_x, self.y + half_y
 
+    @property
+    def size(self) -> float:
+        return math.sqrt(self.width * self.length)
+
+    def turned(self, tip_deg: float) -> Plate:
+        """About the same ellipse, measured along and across another direction."""
+        stretch = math.sqrt(self.length / self.width) ** math.cos(2 * math.radians(tip_deg - self.tip_deg))
+        return Plate(self.x, self.y, self.size / stretch, self.size * stretch, tip_deg % 360)
+
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """The inverse of `point`."""
+        sin, cos = math.sin(math.radians(self.tip_deg)), math.cos(math.radians(self.tip_deg))
+        x, y = x - self.x, y - self.y
+        return (x * cos + y * sin) / self.width, (x * sin - y * cos) / self.length
+
+    def widened(self, factor: float) -> Plate:
+        return Plate(self.x, self.y, self.width * factor, self.length * factor, self.tip_deg)
+
     def scaled(self, factor: float) -> Plate:
         return Plate(self.x * factor, self.y * factor, self.width * factor, self.length * factor, self.tip_deg)
 

@@ -1,0 +1,127 @@
+"""Photo in, named and scored nails out. The worker, the command line and the evaluation all go through here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
+from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, NailState
+from napsi_core.vision.bundle import Bundle
+from napsi_core.vision.decode import Decoded, decode
+from napsi_core.vision.finder import Candidate
+from napsi_core.vision.naming import across, name_fingers
+from napsi_core.vision.networks import Networks
+from napsi_core.vision.pixels import cut_crop, cut_given_nail
+from napsi_core.vision.scorer import BED, MATRIX, Flag, Votes
+
+DECODED_SIDE = 2000  # Enough for nearly every photo, and a 12-megapixel JPEG decodes to it at half size.
+KEPT_SIDE = 2560
+MAP_SIDE = 80
+
+
+class Assessor:
+    def __init__(self, model_dir: Path | None = None, threads: int = 0) -> None:
+        bundle = Bundle.open(model_dir)
+        self.manifest = bundle.manifest
+        self.networks = Networks(bundle, threads)
+
+    @property
+    def version(self) -> str:
+        return self.manifest.version
+
+    def assess(self, data: bytes) -> Assessment:
+        """Find, name and score the nails in a photo. Raises `UnreadablePhotoError`."""
+        photo = decode(data, DECODED_SIDE)
+        candidates = self.networks.find(photo.image)
+        source = self._sharp_enough(data, photo, candidates)
+        crops = [cut_crop(source, found.plate.scaled(source.width / photo.image.width)) for found in candidates]
+        nails = [
+            (found, crop, votes)
+            for found, crop, votes in zip(candidates, crops, self.networks.vote(crops), strict=True)
+            if found.confidence * (1 - votes.chance(Flag.NO_NAIL)) >= self.manifest.thresholds.nail
+        ]
+        toe_chances = _toe_chances([(found.toe, votes.chance(Flag.TOE)) for found, _, votes in nails])
+        readings = {
+            found.plate.scaled(photo.size[0] / photo.image.width): (self._read(crop, votes, toe), crop)
+            for (found, crop, votes), toe in zip(nails, toe_chances, strict=True)
+        }
+        return self._assessment(photo, readings)
+
+    def assess_nail(self, data: bytes) -> Assessment:
+        """Score a picture that is one nail, already cropped, tip up."""
+        photo = decode(data, DECODED_SIDE)
+        plate, crop = cut_given_nail(photo.image)
+        [votes] = self.networks.vote([crop])
+        if votes.chance(Flag.NO_NAIL) > 1 - self.manifest.thresholds.nail:
+            return self._assessment(photo, {})
+        reading = self._read(crop, votes, votes.chance(Flag.TOE))
+        return self._assessment(photo, {plate.scaled(photo.size[0] / photo.image.width): (reading, crop)})
+
+    def rescore(self, crops: Sequence[Image.Image]) -> list[Reading]:
+        """Score stored crops again. They were fit to score once, so none is refused now."""
+        votes = self.networks.vote(crops)
+        return [self._reading(crop, each, NailState.SCORED) for crop, each in zip(crops, votes, strict=True)]
+
+    def explain(self, crops: Sequence[Image.Image]) -> list[Explanation]:
+        return [self._explanation(votes) for votes in self.networks.vote(crops)]
+
+    def _sharp_enough(self, data: bytes, photo: Decoded, candidates: list[Candidate]) -> Image.Image:
+        """The picture to cut from: decoded again, larger, if that can bring out the pits of a distant nail."""
+        narrow = any(found.plate.width < self.manifest.pit_width for found in candidates)
+        return decode(data, 2 * DECODED_SIDE).image if narrow and photo.image.size != photo.size else photo.image
+
+    def _read(self, crop: Image.Image, votes: Votes, toe_chance: float) -> Reading:
+        limits = self.manifest.thresholds
+        reasons = {
+            NailState.TOENAIL: toe_chance >= limits.toe,
+            NailState.POLISH: votes.chance(Flag.POLISH) >= limits.polish,
+            NailState.TOO_SMALL: min(crop.size) / CROP_MARGIN < self.manifest.min_width,
+            NailState.BLURRED: votes.chance(Flag.BLURRED) >= limits.blurred,
+            NailState.PARTIAL: votes.chance(Flag.PARTIAL) >= limits.partial,
+        }
+        return self._reading(crop, votes, next((state for state, holds in reasons.items() if holds), NailState.SCORED))
+
+    def _reading(self, crop: Image.Image, votes: Votes, state: NailState) -> Reading:
+        scored = state is NailState.SCORED
+        return Reading(
+            state=state,
+            score=votes.score() if scored else None,
+            interval=votes.interval(self.manifest.interval_spread) if scored else None,
+            pigment=votes.chance(Flag.PIGMENT) >= self.manifest.thresholds.pigment,
+            pits_visible=crop.width / CROP_MARGIN >= self.manifest.pit_width,
+        )
+
+    def _assessment(self, photo: Decoded, readings: dict[Plate, tuple[Reading, Image.Image]]) -> Assessment:
+        plates = across(list(readings))
+        names = name_fingers([plate for plate in plates if readings[plate][0].state is not NailState.TOENAIL])
+        plates.sort(key=lambda plate: names[plate][0] if plate in names else "unnamed")
+        nails = tuple(FoundNail(plate, *names.get(plate, (None, None)), *readings[plate]) for plate in plates)
+        photo.image.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
+        return Assessment(self.version, *photo.size, photo.image, photo.taken_at, nails)
+
+    def _explanation(self, votes: Votes) -> Explanation:
+        score, blank = votes.score(), np.zeros((MAP_SIDE, MAP_SIDE), np.float32)
+        possible = (MATRIX_SIGNS if score.matrix else frozenset()) | (BED_SIGNS if score.bed else frozenset())
+        named = possible.intersection(self.manifest.named_signs)
+        return Explanation(
+            matrix=self._over_crop(votes.maps[MATRIX]) if score.matrix else blank,
+            bed=self._over_crop(votes.maps[BED]) if score.bed else blank,
+            signs=frozenset(sign for sign in named if votes.sign_chance(sign) >= self.manifest.thresholds.sign),
+        )
+
+    def _over_crop(self, cells: NDArray[np.float32]) -> NDArray[np.float32]:
+        """A map of the part that the scorer saw, placed in the whole crop."""
+        rim = round(MAP_SIDE * (1 - self.manifest.scorer_margin / CROP_MARGIN) / 2)
+        seen = np.asarray(Image.fromarray(cells).resize((MAP_SIDE - 2 * rim,) * 2, Image.Resampling.BILINEAR))
+        return np.pad(seen / (seen.max() or 1), rim)
+
+
+def _toe_chances(opinions: list[tuple[float, float]]) -> list[float]:
+    """Finder and scorer vote on each nail, and the photo's other nails count as much: feet don't come with hands."""
+    if not opinions:
+        return []
+    own = np.mean(opinions, axis=1)
+    return [float(chance) for chance in (own + own.mean()) / 2]

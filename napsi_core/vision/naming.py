@@ -1,0 +1,82 @@
+"""Which hand and finger: told from the layout of five nails on the back of a flat hand, and otherwise left unknown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean
+
+from napsi_core.findings import Plate
+from napsi_core.napsi import Finger, Hand
+
+Name = tuple[Hand, Finger]
+
+# Distances are in nail sizes, which makes them the same at any zoom.
+FINGER_GAP = (0.9, 7.0)
+THUMB_TO_INDEX = (2.5, 15.0)
+THUMB_BEHIND_INDEX = 2.0
+THUMB_BEHIND_LITTLE = 0.5
+MAX_FINGER_TURN_DEG = 50
+MAX_THUMB_TURN_DEG = 110
+
+
+def name_fingers(plates: Sequence[Plate]) -> dict[Plate, Name]:
+    fits = sorted((fit for row in _rows(plates) for fit in _hands(row, plates)), key=lambda fit: fit[0])
+    hands: list[tuple[Hand, list[Plate]]] = []
+    for _, hand, nails in fits:
+        if not any(set(nails) & set(taken) for _, taken in hands):
+            hands.append((hand, nails))
+    if len({hand for hand, _ in hands}) < len(hands):  # Two left hands aren't one person's.
+        return {}
+    return {plate: (hand, finger) for hand, nails in hands for plate, finger in zip(nails, Finger, strict=True)}
+
+
+def across(plates: Sequence[Plate]) -> list[Plate]:
+    """From left to right, as seen with the tips pointing up."""
+    if not plates:
+        return []
+    frame = _frame(plates)
+    return sorted(plates, key=lambda plate: frame.locate(plate.x, plate.y))
+
+
+def _frame(plates: Sequence[Plate]) -> Plate:
+    """A plate in the middle of these, of their mean size and direction, to measure them from."""
+    angles = [math.radians(plate.tip_deg) for plate in plates]
+    tip_deg = math.degrees(math.atan2(sum(map(math.sin, angles)), sum(map(math.cos, angles))))
+    size = fmean(plate.size for plate in plates)
+    return Plate(fmean(plate.x for plate in plates), fmean(plate.y for plate in plates), size, size, tip_deg)
+
+
+def _turn(one: Plate, other: Plate) -> float:
+    return abs((one.tip_deg - other.tip_deg + 180) % 360 - 180)
+
+
+def _distance(one: Plate, other: Plate) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y)
+
+
+def _rows(plates: Sequence[Plate]) -> Iterator[list[Plate]]:
+    """Each nail with its three nearest neighbours, where they lie side by side and point one way."""
+    for plate in plates:
+        row = across(sorted(plates, key=lambda other: _distance(plate, other))[:4])
+        frame = _frame(row)
+        spaced = all(FINGER_GAP[0] < _distance(*pair) / frame.size < FINGER_GAP[1] for pair in pairwise(row))
+        if len(row) == 4 and spaced and all(_turn(nail, frame) < MAX_FINGER_TURN_DEG for nail in row):
+            yield row
+
+
+def _hands(row: list[Plate], plates: Sequence[Plate]) -> Iterator[tuple[float, Hand, list[Plate]]]:
+    """The ways to make a hand of this row and a thumb: how far off the thumb is, the hand, and thumb to little."""
+    frame = _frame(row)
+    for thumb in (plate for plate in plates if plate not in row):
+        side, thumb_reach = frame.locate(thumb.x, thumb.y)
+        hand, fingers = (Hand.LEFT, row[::-1]) if side > 0 else (Hand.RIGHT, row)
+        index, middle, ring, little = (frame.locate(nail.x, nail.y)[1] for nail in fingers)
+        gap = _distance(thumb, fingers[0]) / frame.size
+        if (
+            THUMB_TO_INDEX[0] < gap < THUMB_TO_INDEX[1]
+            and thumb_reach < min(index - THUMB_BEHIND_INDEX, little - THUMB_BEHIND_LITTLE)
+            and little < min(ring, middle)
+            and abs(side) > 1
+            and _turn(thumb, frame) < MAX_THUMB_TURN_DEG
+        ):
+            yield gap, hand, [thumb, *fingers]
