@@ -1,6 +1,5 @@
 """A card for each nail: its name, its enlarged picture, and its score or the reason for having none."""
 
-import math
 from collections.abc import Sequence
 
 from PIL import Image
@@ -31,9 +30,7 @@ def cards(nails: Sequence[NailCrop], widest_row: int = 5) -> list[Image.Image]:
 def _rows(nails: Sequence[NailCrop], widest_row: int) -> list[Image.Image]:
     if len(nails) <= 2:
         return layout.rows([_wide_card(*shown, alone=len(nails) == 1) for shown in nails], 2, 2 * _GAP)
-    columns = math.ceil(len(nails) / math.ceil(len(nails) / widest_row))
-    if len(nails) > widest_row:
-        columns = max(columns, widest_row - 1)
+    columns = min(len(nails), widest_row)
     return layout.rows([_card(*shown, layout.column_width(columns, _GAP)) for shown in nails], columns, _GAP)
 
 

@@ -56,7 +56,7 @@ def drawn_hand(hand: Hand = Hand.LEFT, seed: int = 0, severity: float = 0.5) -> 
     if hand is Hand.RIGHT:
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
     corner, anchor = (SIZE - 24, "rs") if hand is Hand.LEFT else (24, "ls")
-    ImageDraw.Draw(image).text((corner, 110), "Drawn, not a photo", style.PAPER, layout.font(40), anchor)
+    ImageDraw.Draw(image).text((corner, 390), "Drawn, not a photo", style.PAPER, layout.font(40), anchor)
     file = BytesIO()
     image.save(file, "JPEG", quality=90)
     return file.getvalue()
