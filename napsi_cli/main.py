@@ -4,9 +4,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+from napsi_cli.models import evaluate, train
+from napsi_cli.score import score
 
 if TYPE_CHECKING:
     from napsi_core.settings import Settings
@@ -33,6 +36,17 @@ def operator_settings() -> Iterator["Settings"]:
 
 
 @app.command()
+def run(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The chat page's port; 0 takes any free one.")] = 8765,
+) -> None:
+    """Run bot, workers and Redis. With no token, serve a local chat page."""
+    with operator_settings() as settings:
+        from napsi_cli.run import run as run_all
+
+        run_all(settings, port)
+
+
+@app.command()
 def bot() -> None:
     """Run only the Telegram side. Needs TELEGRAM_BOT_TOKEN and REDIS_URL."""
     with operator_settings() as settings:
@@ -51,6 +65,49 @@ def worker() -> None:
 
 
 @app.command()
+def doctor() -> None:
+    """Check every part, and name the fix for what is wrong."""
+    with operator_settings() as settings:
+        from napsi_cli.doctor import examine
+
+        well = True
+        for finding in examine(settings):
+            typer.secho(finding, fg=None if finding.well else "red")
+            well &= finding.well
+    raise typer.Exit(0 if well else 1)
+
+
+@app.command()
+def alive(part: Literal["bot", "worker"]) -> None:
+    """Exit with 0 if the bot, or a worker on this machine, is running."""
+    with operator_settings() as settings:
+        from napsi_cli.liveness import is_alive
+
+        raise typer.Exit(0 if is_alive(settings, part) else 1)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="The new file.")]) -> None:
+    """Copy the SQLite records into one file, while the bot runs."""
+    with operator_settings() as settings:
+        from napsi_cli.backup import back_up
+
+        back_up(settings, file)
+        key = "NAPSI_SECRET_KEY" if settings.secret_key else settings.key_file
+        typer.echo(f"Wrote {file}. It opens only with the key in {key}: keep a copy of that somewhere else.")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")]) -> None:
+    """Check a backup against the key, and put it in place."""
+    with operator_settings() as settings:
+        from napsi_cli.backup import restore as restore_backup
+
+        restore_backup(settings, file)
+        typer.echo(f"Restored {file}.")
+
+
+@app.command()
 def export_corpus(folder: Annotated[Path, typer.Argument(file_okay=False, help="Where to write the corpus.")]) -> None:
     """Write reviewed nails of consenting patients as a corpus."""
     with operator_settings() as settings:
@@ -58,3 +115,7 @@ def export_corpus(folder: Annotated[Path, typer.Argument(file_okay=False, help="
         from napsi_core.records.database import Database
 
         typer.echo(f"Wrote {export(Database.open(settings), folder)} reviewed nails to {folder}.")
+
+
+for command in (score, train, evaluate):
+    app.command()(command)
