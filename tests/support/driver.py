@@ -82,6 +82,14 @@ class Person:
     def open_link(self, link):
         return self._noted(self._standin.do(self._telegram.open_link, self._user, link))
 
+    def agree(self):
+        """Get past the consent message, with nothing left unread."""
+        self.say("/history")
+        self.press("I agree", self.expect(button="I agree"))
+        self.expect()
+        self.ask("/privacy", "/delete")
+        return self
+
     def block(self):
         self._standin.do(self._telegram.set_blocked, self._user, True)
 
@@ -98,6 +106,14 @@ class Person:
 
         self._read[chat], message = self._wait(next_match, f"a message with {text=} {features or ''}", chat, timeout)
         return message
+
+    def reply_to(self, sent, timeout=PATIENCE):
+        """The bot's first reply to this message, read or not."""
+
+        def first():
+            return next((it for it in self.transcript() if it.from_bot and it.reply_to == sent.id), None)
+
+        return self._wait(first, f"a reply to {sent}", None, timeout)
 
     def ask(self, text, expect=None, *, chat=None, **features):
         """Say something and give the first matching reply after it."""

@@ -6,6 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 from redis import Redis
 
 from napsi_cli.children import Child, napsi_command
@@ -54,6 +55,11 @@ class Part(Child):
             return all(words in self.log[self._log_start :] for words in self._ready)
 
         wait_until(ready, f"napsi {self.name} to be ready")
+
+    def children(self, name=""):
+        """The processes that it has started: all, or its "bot", "worker" or "redis-server"."""
+        children = psutil.Process(self.process.pid).children(recursive=True)
+        return [child for child in children if name in ("", child.name(), *child.cmdline()[-1:])]
 
     def restart(self):
         self.stop()
@@ -110,9 +116,9 @@ class Service:
     def logs(self):
         return "\n".join(f"--- napsi {part.name}\n{part.log[-8000:]}" for part in self.parts)
 
-    def part(self, *arguments, ready):
+    def part(self, *arguments, ready, **variables):
         """Another process with this service's settings, not yet started."""
-        self.parts.append(Part(arguments, ready, self.folder, self.env))
+        self.parts.append(Part(arguments, ready, self.folder, self._with(variables)))
         return self.parts[-1]
 
     def start(self):
@@ -125,10 +131,13 @@ class Service:
         return self
 
     def napsi(self, *arguments, **variables):
-        return napsi(*arguments, cwd=self.folder, env=self.env | variables)
+        return napsi(*arguments, cwd=self.folder, env=self._with(variables))
 
     def allow_refusals(self):
         self.refusals_allowed = True
+
+    def _with(self, variables):
+        return self.env | {name: str(value) for name, value in variables.items()}
 
     def _kill(self):
         for part in self.parts:
