@@ -1,0 +1,105 @@
+"""The bot process: it connects the loops, and runs them until it is told to stop."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+from contextlib import closing, suppress
+from itertools import count
+
+from telegram import BotCommand
+from telegram.error import InvalidToken, TelegramError
+from telegram.ext import AIORateLimiter, ExtBot
+from telegram.request import HTTPXRequest
+
+from bot.chat import Context
+from bot.service import intake
+from bot.service.delivery import Delivery
+from bot.service.dispatch import Dispatch, listen
+from bot.service.downloads import Downloads
+from bot.service.handling import Chores, Inbox, Results
+from bot.service.loops import Store, pause_after, report
+from bot.texts import general
+from napsi_core import jobs
+from napsi_core.logs import configure_logging
+from napsi_core.records.database import SERVICE_PATIENCE_SECONDS, Database
+from napsi_core.settings import Settings, StartupError
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 8
+_GIL_SWITCH_SECONDS = 0.001
+
+
+def run(settings: Settings) -> None:
+    configure_logging(settings)
+    os.environ.setdefault("PTB_TIMEDELTA", "true")  # Opts in to the library's next interface, which warns otherwise.
+    sys.setswitchinterval(_GIL_SWITCH_SECONDS)  # So that a thread that is plotting doesn't slow the replies.
+    telegram = _telegram(settings)
+    with jobs.connect(settings), closing(Database.open(settings, SERVICE_PATIENCE_SECONDS)) as db:
+        asyncio.run(_run_until_signal(settings, telegram, db))
+
+
+def _telegram(settings: Settings) -> ExtBot[int]:
+    if not settings.telegram_bot_token:
+        raise StartupError("Set TELEGRAM_BOT_TOKEN to the token that @BotFather gave you.")
+    root = settings.telegram_api_url.rstrip("/")
+    return ExtBot(
+        settings.telegram_bot_token.get_secret_value(),
+        base_url=f"{root}/bot",
+        base_file_url=f"{root}/file/bot",
+        request=HTTPXRequest(connect_timeout=10, read_timeout=20, pool_timeout=30, media_write_timeout=120),
+        rate_limiter=AIORateLimiter() if settings.rate_limit else AIORateLimiter(overall_max_rate=0, group_max_rate=0),
+    )
+
+
+async def _run_until_signal(settings: Settings, telegram: ExtBot[int], db: Database) -> None:
+    with closing(Store(db)) as store:
+        serving = asyncio.create_task(_serve(settings, telegram, store))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, lambda: serving.cancelling() or serving.cancel())
+        try:
+            with suppress(asyncio.CancelledError):
+                await serving
+        finally:
+            await telegram.shutdown()
+
+
+async def _serve(settings: Settings, telegram: ExtBot[int], store: Store) -> None:
+    await _introduce(telegram)
+    context = Context(settings, telegram.username)
+    inbox, results, chores = Inbox(store, context), Results(store, context), Chores(store, context)
+    downloads, delivery = Downloads(store, telegram), Delivery(store, telegram, context)
+    dispatch = Dispatch(store, jobs.connect(settings))
+    inbox.followers = [delivery, downloads, dispatch, results]
+    downloads.followers = [dispatch, results]
+    results.followers = chores.followers = [delivery, dispatch]
+
+    tasks = [asyncio.create_task(loop.run()) for loop in (inbox, downloads, dispatch, results, delivery, chores)]
+    tasks.append(asyncio.create_task(listen(jobs.redis_url(settings), [results, delivery, dispatch])))
+    log.info("Bot ready, as @%s", telegram.username)
+    try:
+        await intake.poll(telegram, store, inbox)
+    finally:
+        for task in tasks:
+            task.cancel()
+        # Everything else is in the records; a send that was cut off would be sent twice.
+        if delivery.running:
+            await asyncio.wait(delivery.running, timeout=_DRAIN_SECONDS)
+        for task in delivery.running | downloads.running:
+            task.cancel()
+
+
+async def _introduce(telegram: ExtBot[int]) -> None:
+    for failures in count():
+        try:
+            await telegram.initialize()
+            await telegram.delete_webhook()
+            await telegram.set_my_commands([BotCommand(*entry) for entry in general.MENU.items()])
+            return
+        except InvalidToken:
+            raise StartupError(intake.TOKEN_REFUSED) from None
+        except TelegramError as error:
+            report("Can't reach Telegram", error)
+            await asyncio.sleep(pause_after(error, failures))

@@ -1,0 +1,126 @@
+"""Buttons and their data: an action and some numbers. Anyone can forge the data, so it never grants anything."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum, auto
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+_DATA = re.compile(r"([a-z_]+)((?::[0-9]{1,9}){0,4})")
+
+
+class Action(StrEnum):
+    """The names are in buttons that people still have: never rename one."""
+
+    AGREE = auto()
+    CANCEL = auto()
+    RESEARCH = auto()
+    DELETE_ALL = auto()
+    REMIND = auto()
+
+    PHOTO = auto()
+    WHY = auto()
+    FIX = auto()
+    NAME_MENU = auto()
+    NAME_ALL = auto()
+    OTHER_HAND = auto()
+    NAIL_MENU = auto()
+    NAME_NAIL = auto()
+    DROP_NAIL = auto()
+    UNDO_RETAKE = auto()
+    ASK_DATE = auto()
+    TYPED_DATE = auto()
+    PICK_DATE = auto()
+    MOVE_MENU = auto()
+    MOVE = auto()
+    ASK_CODE = auto()
+    TYPED_CODE = auto()
+    LEAVE_UNFILED = auto()
+    DELETE_PHOTO = auto()
+
+    HISTORY = auto()
+    VISITS = auto()
+    VISIT = auto()
+    BASELINE = auto()
+    DELETE_VISIT = auto()
+    COMPARE_LATEST = auto()
+    COMPARE_MENU = auto()
+    COMPARE = auto()
+    REPORT = auto()
+    TREATMENTS = auto()
+    ASK_TREATMENT = auto()
+    TYPED_TREATMENT = auto()
+    DATE_TREATMENT = auto()
+    REMOVE_TREATMENT = auto()
+
+    SHARE_VISIT = auto()
+    SHARE_ALL = auto()
+    ALLOW = auto()
+    REVOKE = auto()
+    SHARES = auto()
+    NEW_INVITE = auto()
+
+    REVIEW_NAIL = auto()
+    TOGGLE = auto()
+    STRIKE = auto()
+    ASK_NOTE = auto()
+    TYPED_NOTE = auto()
+    SIGN = auto()
+
+    PATIENTS = auto()
+    PATIENTS_CSV = auto()
+    PATIENT = auto()
+    ASK_PHOTOS = auto()
+    LEAVE = auto()
+    CHOOSE = auto()
+    SCORE_ONLY = auto()
+    DELETE_PATIENT = auto()
+
+
+class StaleButtonError(Exception):
+    """The button's data fits nothing, or no longer does."""
+
+
+class Button(NamedTuple):
+    label: str
+    data: str
+
+
+Keyboard = Sequence[Sequence[Button]]
+
+
+def encode(action: Action, *numbers: int) -> str:
+    return ":".join([action, *(f"{number:d}" for number in numbers)])
+
+
+def decode(data: str) -> tuple[Action, list[int]]:
+    match = _DATA.fullmatch(data)
+    if not match or match[1] not in list(Action):
+        raise StaleButtonError
+    return Action(match[1]), [int(number) for number in match[2].split(":")[1:]]
+
+
+def button(label: str, action: Action, *numbers: int) -> Button:
+    return Button(label, encode(action, *numbers))
+
+
+def pick(options: Sequence[T], index: int) -> T:
+    if index >= len(options):
+        raise StaleButtonError
+    return options[index]
+
+
+def rows(buttons: Iterable[Button], width: int) -> list[list[Button]]:
+    flat = list(buttons)
+    return [flat[start : start + width] for start in range(0, len(flat), width)]
+
+
+def paged(items: Sequence[T], page: int, size: int, action: Action, *numbers: int) -> tuple[Sequence[T], list[Button]]:
+    """One page, and the row of buttons that turns it. The page's number is the action's last."""
+    last = max(0, (len(items) - 1) // size)
+    page = min(page, last)
+    turns = {"⏮": 0, "◀": page - 1, "▶": page + 1, "⏭": last}
+    if last <= 1:
+        del turns["⏮"], turns["⏭"]
+    row = [button(label, action, *numbers, to) for label, to in turns.items() if 0 <= to <= last and to != page]
+    return items[page * size : (page + 1) * size], row

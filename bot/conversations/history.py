@@ -1,0 +1,52 @@
+"""/history, and the trend that follows a result."""
+
+from datetime import timedelta
+
+from bot import attachments
+from bot.buttons import Action, Keyboard, StaleButtonError, button
+from bot.chat import Chat
+from bot.routes import on_command, on_press
+from bot.texts import history as texts
+from bot.texts import labels
+from napsi_core.records.access import Right
+from napsi_core.records.courses import load_course
+from napsi_core.records.tables import JobKind, Subject
+
+_MONTH = timedelta(days=30.5)
+
+
+@on_command("history", needs_consent=False)
+def history_command(chat: Chat) -> None:
+    typed = chat.text.lower()
+    show_history(chat, chat.open_current(), 3 if "3" in typed else 12 if "year" in typed else 0)
+
+
+@on_press(Action.HISTORY, Subject, Right.VIEW)
+def show_history(chat: Chat, subject: Subject, months: int) -> None:
+    if months not in labels.RANGES:
+        raise StaleButtonError
+    course = load_course(chat.session, subject.id, chat.zone)
+    if course.latest is None:
+        chat.say(texts.summary(course))
+        return
+    since = (chat.today - months * _MONTH).toordinal() if months else None
+    chat.show(texts.summary(course), _buttons(subject), attachments.history(subject.id, since))
+
+
+def follow_with_trend(chat: Chat, subject: Subject) -> None:
+    """From the second visit on."""
+    course = load_course(chat.session, subject.id, chat.zone)
+    if sum(bool(visit.total.nails) for visit in course.visits) > 1:
+        chat.about = subject
+        chat.order_picture(JobKind.TREND, texts.summary(course), _buttons(subject))
+
+
+def _buttons(subject: Subject) -> Keyboard:
+    return [
+        [button(label, Action.HISTORY, subject.id, months) for months, label in labels.RANGES.items()],
+        [
+            button(labels.COMPARE, Action.COMPARE_LATEST, subject.id),
+            button(labels.VISITS, Action.VISITS, subject.id, 0),
+            button(labels.PDF, Action.REPORT, subject.id),
+        ],
+    ]

@@ -1,0 +1,1 @@
+"""The loops that move messages between Telegram, the records and the queue."""

@@ -1,0 +1,130 @@
+"""Sending the replies that are owed, in order within each chat."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.exc import NoResultFound
+from sqlalchemy.orm import Session
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    InputMediaPhoto,
+    LinkPreviewOptions,
+    Message,
+    ReplyParameters,
+)
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TimedOut
+
+from bot import attachments
+from bot.chat import Context
+from bot.outgoing import Edit, Outgoing
+from bot.service.loops import Lanes, Store, report
+from bot.texts import general
+from napsi_core.records.tables import Photo, Picture, Reply
+
+_MAX_TIMEOUTS = 6  # A send that timed out may have arrived, so each further try may be a duplicate.
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+class Delivery(Lanes):
+    def __init__(self, store: Store, telegram: Bot, context: Context) -> None:
+        super().__init__(store)
+        self._telegram, self._context = telegram, context
+
+    def heads(self, session: Session) -> list[tuple[int, int]]:
+        oldest = select(Reply.chat_id, func.min(Reply.id).label("head")).where(Reply.ready).group_by(Reply.chat_id)
+        return [(lane, item) for lane, item in session.execute(oldest.order_by("head"))]
+
+    async def work(self, item: int, failures: int) -> None:
+        if (owed := await self.store.read(partial(_load, item))) is None:
+            return
+        chat_id, message, files = owed
+        if message.attachment:
+            files = await self._draw(message.attachment)
+            if await self.store.read(lambda session: session.get(Reply, item)) is None:
+                return  # Access was revoked, or the record deleted, while it was being drawn.
+        sent: Sequence[Message] = ()
+        try:
+            sent = await self._deliver(chat_id, message, files, failures)
+        except (Forbidden, ChatMigrated, BadRequest) as error:
+            report("A reply can't be delivered", error)
+        await self.store.write(partial(_mark_sent, item, message, sent))
+
+    async def _draw(self, attachment: attachments.Attachment) -> list[bytes]:
+        try:
+            return [await self.store.draw(partial(attachments.make, attachment, self._context.settings.time_zone))]
+        except NoResultFound:
+            return []  # Deleted since the reply was written.
+        except Exception as error:
+            report("Drawing", error)
+            return []
+
+    async def _deliver(self, chat_id: int, message: Outgoing, files: list[bytes], failures: int) -> Sequence[Message]:
+        """Try the message as it is meant, and if Telegram won't have it, the nearest thing to it."""
+        if message.has_file and not files:
+            message = _without_file(message)
+        try:
+            if not message.edit:
+                return await self._send(chat_id, message, files)
+            await self._edit(chat_id, message, files)
+        except BadRequest as error:
+            if message.edit and "not modified" not in error.message:
+                return await self._deliver(chat_id, replace(message, edit=None), files, failures)
+            if not message.edit:
+                return await self._send(chat_id, _without_file(message) if files else message, [])
+        except TimedOut:
+            if failures < _MAX_TIMEOUTS or not files:
+                raise
+            return await self._send(chat_id, _without_file(message), [])
+        return ()
+
+    async def _send(self, chat_id: int, message: Outgoing, files: list[bytes]) -> Sequence[Message]:
+        telegram, text = self._telegram, message.text
+        options: dict[str, Any] = {"protect_content": message.protected or None}
+        if message.reply_to:
+            options["reply_parameters"] = ReplyParameters(message.reply_to, allow_sending_without_reply=True)
+        if len(files) > 1:
+            return await telegram.send_media_group(chat_id, [InputMediaPhoto(file) for file in files], **options)
+        options["reply_markup"] = _keyboard(message)
+        if not files:
+            return [await telegram.send_message(chat_id, text, link_preview_options=_NO_PREVIEW, **options)]
+        if message.filename:
+            return [await telegram.send_document(chat_id, files[0], text or None, filename=message.filename, **options)]
+        return [await telegram.send_photo(chat_id, files[0], text or None, **options)]
+
+    async def _edit(self, chat_id: int, message: Outgoing, files: list[bytes]) -> None:
+        target: dict[str, Any] = {"chat_id": chat_id, "message_id": message.edit_id, "reply_markup": _keyboard(message)}
+        if files:
+            await self._telegram.edit_message_media(InputMediaPhoto(files[0], message.text or None), **target)
+        elif message.edit is Edit.PICTURE:
+            await self._telegram.edit_message_caption(caption=message.text, **target)
+        else:
+            await self._telegram.edit_message_text(message.text, link_preview_options=_NO_PREVIEW, **target)
+
+
+def _mark_sent(reply_id: int, message: Outgoing, sent: Sequence[Message], session: Session) -> None:
+    session.execute(delete(Reply).where(Reply.id == reply_id))
+    for photo_id, picture in zip(message.photo_ids, filter(lambda it: it.photo, sent), strict=False):
+        session.execute(update(Photo).where(Photo.id == photo_id).values(picture_message_id=picture.message_id))
+
+
+def _load(reply_id: int, session: Session) -> tuple[int, Outgoing, list[bytes]] | None:
+    reply = session.get(Reply, reply_id)
+    if reply is None:
+        return None
+    files = session.scalars(select(Picture.data).where(Picture.reply_id == reply_id).order_by(Picture.number))
+    return reply.chat_id, Outgoing.from_json(reply.body), list(files)
+
+
+def _without_file(message: Outgoing) -> Outgoing:
+    """Sent anew, since an old picture must never stand over new numbers."""
+    return replace(message, text=f"{message.text}\n\n{general.NO_ATTACHMENT}".strip(), edit=None, has_file=False)
+
+
+def _keyboard(message: Outgoing) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in message.buttons]
+    return InlineKeyboardMarkup(rows) if rows else None

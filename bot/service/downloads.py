@@ -1,0 +1,64 @@
+"""Fetching photos from Telegram into the records."""
+
+import asyncio
+from functools import partial
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+from telegram import Bot
+from telegram.constants import ChatAction
+from telegram.error import BadRequest, RetryAfter, TelegramError
+
+from bot.service.loops import Lanes, Store, best_effort
+from napsi_core.records.photos import store_original, store_problem
+from napsi_core.records.tables import Photo, PhotoState, Problem
+
+_MAX_FAILURES = 8  # About a minute and a half of trying.
+_AT_ONCE = 8  # Each may hold 20 MB.
+
+
+class Downloads(Lanes):
+    def __init__(self, store: Store, telegram: Bot) -> None:
+        super().__init__(store)
+        self._telegram, self._slots = telegram, asyncio.Semaphore(_AT_ONCE)
+
+    def heads(self, session: Session) -> list[tuple[int, int]]:
+        oldest = select(Photo.account_id, func.min(Photo.id).label("head")).where(Photo.state == PhotoState.DOWNLOADING)
+        return [(lane, item) for lane, item in session.execute(oldest.group_by(Photo.account_id).order_by("head"))]
+
+    async def work(self, item: int, failures: int) -> None:
+        source = await self.store.read(partial(_source, item))
+        if source is None:
+            return
+        chat_id, file_id = source
+        if not failures:
+            best_effort(self._telegram.send_chat_action(chat_id, ChatAction.UPLOAD_PHOTO))
+        async with self._slots:
+            await self.store.write(partial(_keep, item, await self._fetch(file_id, failures)))
+        self.wake_followers()
+
+    async def _fetch(self, file_id: str, failures: int) -> bytes | Problem:
+        try:
+            file = await self._telegram.get_file(file_id)  # Asked anew each time, since its link expires.
+            return bytes(await file.download_as_bytearray())
+        except TelegramError as error:
+            if isinstance(error, BadRequest) and "too big" in error.message:
+                return Problem.TOO_BIG
+            if failures < _MAX_FAILURES or isinstance(error, RetryAfter):
+                raise
+            return Problem.NOT_FETCHED
+
+
+def _source(photo_id: int, session: Session) -> tuple[int, str] | None:
+    photo = session.get(Photo, photo_id)
+    return (photo.account.telegram_id, photo.file_id) if photo and photo.file_id else None
+
+
+def _keep(photo_id: int, fetched: bytes | Problem, session: Session) -> None:
+    photo = session.get(Photo, photo_id, with_for_update=True)
+    if photo is None or photo.state is not PhotoState.DOWNLOADING:
+        return
+    if isinstance(fetched, Problem):
+        store_problem(session, photo, fetched)
+    else:
+        store_original(session, photo, fetched)

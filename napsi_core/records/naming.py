@@ -1,0 +1,82 @@
+"""Naming the fingers of a photo whose nails come in order across the hand, seen with the tips up."""
+
+from collections.abc import Sequence
+
+from napsi_core.course import Name
+from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.records.tables import Nail, Photo
+
+ACROSS: dict[Hand, tuple[Name, ...]] = {
+    Hand.LEFT: tuple((Hand.LEFT, finger) for finger in reversed(Finger)),
+    Hand.RIGHT: tuple((Hand.RIGHT, finger) for finger in Finger),
+}
+BOTH_THUMBS: tuple[Name, ...] = (ACROSS[Hand.LEFT][-1], ACROSS[Hand.RIGHT][0])
+_WITHOUT_THUMB = {Hand.LEFT: ACROSS[Hand.LEFT][:-1], Hand.RIGHT: ACROSS[Hand.RIGHT][1:]}
+
+
+def namings(count: int) -> list[tuple[Name, ...]]:
+    """The ways in which people hold so many nails side by side."""
+    match count:
+        case 1 | 2 | 3 | 5:
+            runs = [row[start : start + count] for row in ACROSS.values() for start in range(len(row) - count + 1)]
+            return [BOTH_THUMBS, *runs] if count == 2 else runs
+        case 4:
+            return list(_WITHOUT_THUMB.values())
+        case 8:
+            return [_WITHOUT_THUMB[Hand.LEFT] + _WITHOUT_THUMB[Hand.RIGHT]]
+        case 10:
+            return [ACROSS[Hand.LEFT] + ACROSS[Hand.RIGHT]]
+    return []
+
+
+def fingernails(photo: Photo) -> list[Nail]:
+    return [nail for nail in photo.nails if not nail.dropped and nail.state is not NailState.TOENAIL]
+
+
+def name_of(nail: Nail) -> Name | None:
+    return (nail.hand, nail.finger) if nail.hand and nail.finger else None
+
+
+def name_in_order(photo: Photo, names: Sequence[Name]) -> None:
+    for nail, name in zip(fingernails(photo), names, strict=True):
+        _rename(nail, name)
+    photo.named_by_order = True
+
+
+def name_one(nail: Nail, name: Name) -> None:
+    """If another nail of the photo has that name, the two swap."""
+    for other in fingernails(nail.photo):
+        if name_of(other) == name:
+            _rename(other, name_of(nail))
+    _rename(nail, name)
+
+
+def switch_hand(photo: Photo) -> None:
+    nails = [nail for nail in fingernails(photo) if nail.hand]
+    fingers = [nail.finger for nail in nails]
+    if photo.named_by_order and len({nail.hand for nail in nails}) == 1:
+        fingers.reverse()  # On the other hand the same row runs the other way.
+    for nail, finger in zip(nails, fingers, strict=True):
+        nail.hand, nail.finger, nail.undone = Hand.RIGHT if nail.hand is Hand.LEFT else Hand.LEFT, finger, False
+
+
+def name_from_caption(photo: Photo) -> None:
+    """Apply the caption's hand and fingers where they fit the nails found; otherwise leave the names alone."""
+    hand, nails = photo.caption_hand, fingernails(photo)
+    fingers = {Finger(finger) for finger in photo.caption_fingers}
+    if hand and len(fingers) == len(nails):
+        name_in_order(photo, [name for name in ACROSS[hand] if name[1] in fingers])
+    elif not hand and fingers == {Finger.THUMB} and len(nails) == len(BOTH_THUMBS):
+        name_in_order(photo, BOTH_THUMBS)
+    elif hand and any(nail.hand for nail in nails):
+        if all(nail.hand is not hand for nail in nails):
+            switch_hand(photo)
+    elif hand and not fingers:
+        fitting = [names for names in namings(len(nails)) if {name[0] for name in names} == {hand}]
+        if len(fitting) == 1:
+            name_in_order(photo, fitting[0])
+
+
+def _rename(nail: Nail, name: Name | None) -> None:
+    nail.hand, nail.finger = name or (None, None)
+    nail.undone = False

@@ -1,0 +1,86 @@
+"""The worker process: it loads the models once, then takes jobs from Redis until it is told to stop."""
+
+import logging
+import signal
+import threading
+from contextlib import closing
+from types import FrameType
+
+from redis import RedisError
+from redis.client import Pipeline
+from rq import SimpleWorker
+from rq.serializers import JSONSerializer
+
+from napsi_core import jobs
+from napsi_core.logs import configure_logging
+from napsi_core.records.database import SERVICE_PATIENCE_SECONDS, Database
+from napsi_core.records.work import register_model
+from napsi_core.settings import Settings, StartupError
+from napsi_core.vision.assessor import Assessor
+from napsi_core.vision.bundle import Bundle, BundleError
+from worker.runner import Runner
+from worker.tasks import Tasks
+
+log = logging.getLogger(__name__)
+
+_WORKER_TTL_SECONDS = 30
+_RECONNECT_SECONDS = 1
+
+_runner: Runner
+_stopping = threading.Event()
+
+
+def perform(job_id: int) -> None:
+    """The function that every RQ job names."""
+    _runner.perform(job_id)
+
+
+class _Worker(SimpleWorker):
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        _stopping.set()
+        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        # A Redis that restarted empty has forgotten this worker, and RQ never registers twice.
+        if pipeline is None and not self.connection.exists(self.key):
+            self.register_birth()  # type: ignore[no-untyped-call]
+        super().heartbeat(timeout, pipeline)
+
+
+def run(settings: Settings) -> None:
+    global _runner
+    configure_logging(settings)
+    _stop_on_signals()
+    redis = jobs.connect(settings)
+    try:
+        manifest = Bundle.open(settings.model_dir).manifest
+        assessor = Assessor(settings.model_dir, settings.threads)
+    except BundleError as error:
+        raise StartupError(str(error)) from None
+    with closing(Database.open(settings, SERVICE_PATIENCE_SECONDS)) as db:
+        with db.session() as session:
+            register_model(session, assessor.version, manifest.retake_sigma)
+        _runner = Runner(db, redis, Tasks(db, assessor, settings.time_zone))
+        log.info("Worker ready, with model %s", assessor.version)
+        while not _stopping.is_set():
+            _work(settings)
+
+
+def _work(settings: Settings) -> None:
+    """Until a signal comes, or RQ gives up on Redis."""
+    with jobs.connect(settings, timeout_seconds=_WORKER_TTL_SECONDS) as redis:
+        try:
+            worker = _Worker(
+                jobs.queues(redis), connection=redis, serializer=JSONSerializer, worker_ttl=_WORKER_TTL_SECONDS
+            )
+            worker.max_connection_wait_time = _RECONNECT_SECONDS
+            worker.work(logging_level="WARNING")
+        except RedisError as error:
+            log.warning("Redis is away (%s)", error)
+    _stop_on_signals()
+    _stopping.wait(_RECONNECT_SECONDS)
+
+
+def _stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: _stopping.set())
