@@ -111,9 +111,8 @@ def _text(path: Path, assessment: Assessment, why: "list[Explanation] | None") -
     for index, nail in enumerate(nails):
         reading, marks = nail.reading, nail.reading.score
         if marks and reading.interval:
-            notes = [
-                f"{marks.napsi} (matrix {len(marks.matrix)}, bed {len(marks.bed)}), likely {wording.span(reading.interval)}"
-            ]
+            parts = f"matrix {len(marks.matrix)}, bed {len(marks.bed)}"
+            notes = [f"{marks.napsi} ({parts}), likely {wording.span(reading.interval)}"]
             notes += [wording.SIGN_NAMES[sign] for sign in sorted(why[index].signs)] if why else []
             notes += [] if reading.pits_visible else [wording.NO_PITS]
         else:

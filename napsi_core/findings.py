@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -32,6 +33,12 @@ class Plate:
     width: float
     length: float
     tip_deg: float
+
+    @classmethod
+    def filling(cls, box: Sequence[float]) -> Plate:
+        """The plate, tip up, that fills a box."""
+        left, top, right, bottom = box
+        return cls((left + right) / 2, (top + bottom) / 2, max(right - left, 1), max(bottom - top, 1), 0)
 
     def point(self, across: float, along: float) -> tuple[float, float]:
         """The photo's pixel for a place on the upright plate: ±0.5 are the right/left and free/cuticle edges."""
@@ -87,6 +94,7 @@ class FoundNail:
     finger: Finger | None
     reading: Reading
     crop: Image
+    confidence: float = 1.0  # That it is a nail at all.
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,22 @@
 """Photo in, named and scored nails out. The worker, the command line and the evaluation all go through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
-from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, NailState
+from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Reading
+from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
 from napsi_core.vision.bundle import Bundle
 from napsi_core.vision.decode import Decoded, decode
 from napsi_core.vision.finder import Candidate
 from napsi_core.vision.naming import across, name_fingers
 from napsi_core.vision.networks import Networks
-from napsi_core.vision.pixels import cut_crop, cut_given_nail
+from napsi_core.vision.pixels import cut_crop
 from napsi_core.vision.scorer import BED, MATRIX, Flag, Votes
 
 DECODED_SIDE = 2000  # Enough for nearly every photo, and a 12-megapixel JPEG decodes to it at half size.
@@ -38,27 +40,13 @@ class Assessor:
         candidates = self.networks.find(photo.image)
         source = self._sharp_enough(data, photo, candidates)
         crops = [cut_crop(source, found.plate.scaled(source.width / photo.image.width)) for found in candidates]
-        nails = [
-            (found, crop, votes)
-            for found, crop, votes in zip(candidates, crops, self.networks.vote(crops), strict=True)
-            if found.confidence * (1 - votes.chance(Flag.NO_NAIL)) >= self.manifest.thresholds.nail
-        ]
-        toe_chances = _toe_chances([(found.toe, votes.chance(Flag.TOE)) for found, _, votes in nails])
-        readings = {
-            found.plate.scaled(photo.size[0] / photo.image.width): (self._read(crop, votes, toe), crop)
-            for (found, crop, votes), toe in zip(nails, toe_chances, strict=True)
-        }
-        return self._assessment(photo, readings)
+        return self._assessment(photo, candidates, crops)
 
     def assess_nail(self, data: bytes) -> Assessment:
         """Score a picture that is one nail, already cropped, tip up."""
         photo = decode(data, DECODED_SIDE)
-        plate, crop = cut_given_nail(photo.image)
-        [votes] = self.networks.vote([crop])
-        if votes.chance(Flag.NO_NAIL) > 1 - self.manifest.thresholds.nail:
-            return self._assessment(photo, {})
-        reading = self._read(crop, votes, votes.chance(Flag.TOE))
-        return self._assessment(photo, {plate.scaled(photo.size[0] / photo.image.width): (reading, crop)})
+        plate = self.networks.locate(photo.image)
+        return self._assessment(photo, [Candidate(plate, confidence=1, toe=None)], [cut_crop(photo.image, plate)])
 
     def rescore(self, crops: Sequence[Image.Image]) -> list[Reading]:
         """Score stored crops again. They were fit to score once, so none is refused now."""
@@ -94,13 +82,21 @@ class Assessor:
             pits_visible=crop.width / CROP_MARGIN >= self.manifest.pit_width,
         )
 
-    def _assessment(self, photo: Decoded, readings: dict[Plate, tuple[Reading, Image.Image]]) -> Assessment:
-        plates = across(list(readings))
-        names = name_fingers([plate for plate in plates if readings[plate][0].state is not NailState.TOENAIL])
-        plates.sort(key=lambda plate: names[plate][0] if plate in names else "unnamed")
-        nails = tuple(FoundNail(plate, *names.get(plate, (None, None)), *readings[plate]) for plate in plates)
+    def _assessment(self, photo: Decoded, candidates: list[Candidate], crops: list[Image.Image]) -> Assessment:
+        looked_at = zip(candidates, crops, self.networks.vote(crops), strict=True)
+        kept = [
+            (found, crop, votes, confidence)
+            for found, crop, votes in looked_at
+            if (confidence := found.confidence * (1 - votes.chance(Flag.NO_NAIL))) >= self.manifest.thresholds.nail
+        ]
+        toe_chances = _toe_chances([(found, votes) for found, _, votes, _ in kept])
+        scale = photo.size[0] / photo.image.width
+        nails = [
+            FoundNail(found.plate.scaled(scale), None, None, self._read(crop, votes, toe), crop, confidence)
+            for (found, crop, votes, confidence), toe in zip(kept, toe_chances, strict=True)
+        ]
         photo.image.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
-        return Assessment(self.version, *photo.size, photo.image, photo.taken_at, nails)
+        return Assessment(self.version, *photo.size, photo.image, photo.taken_at, _named_in_order(nails))
 
     def _explanation(self, votes: Votes) -> Explanation:
         score, blank = votes.score(), np.zeros((MAP_SIDE, MAP_SIDE), np.float32)
@@ -119,9 +115,22 @@ class Assessor:
         return np.pad(seen / (seen.max() or 1), rim)
 
 
-def _toe_chances(opinions: list[tuple[float, float]]) -> list[float]:
+def _toe_chances(nails: list[tuple[Candidate, Votes]]) -> list[float]:
     """Finder and scorer vote on each nail, and the photo's other nails count as much: feet don't come with hands."""
-    if not opinions:
-        return []
-    own = np.mean(opinions, axis=1)
-    return [float(chance) for chance in (own + own.mean()) / 2]
+    own = [
+        fmean(chance for chance in (found.toe, votes.chance(Flag.TOE)) if chance is not None) for found, votes in nails
+    ]
+    return [(chance + fmean(own)) / 2 for chance in own]
+
+
+def _named_in_order(nails: list[FoundNail]) -> tuple[FoundNail, ...]:
+    """The left hand, then the right, then nails with no name; each from left to right with the tips up."""
+    names = name_fingers([nail.plate for nail in nails if nail.reading.state is not NailState.TOENAIL])
+    named = {
+        nail.plate: replace(nail, hand=names[nail.plate][0], finger=names[nail.plate][1])
+        if nail.plate in names
+        else nail
+        for nail in nails
+    }
+    hands = ([plate for plate, nail in named.items() if nail.hand is hand] for hand in (*Hand, None))
+    return tuple(named[plate] for plates in hands for plate in across(plates))

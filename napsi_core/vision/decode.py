@@ -80,6 +80,7 @@ def _in_srgb(image: Image.Image) -> Image.Image:
         transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
         image = transform.apply(_in_mode(image, mode))
     image = _in_mode(image, "RGB")
+    image.getexif().clear()
     image.info.clear()
     return image
 

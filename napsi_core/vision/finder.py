@@ -32,7 +32,7 @@ Network = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
 class Candidate:
     plate: Plate
     confidence: float
-    toe: float  # The chance that it is a toenail.
+    toe: float | None  # The chance that it is a toenail; None for a nail that the finder never saw.
 
 
 def find(network: Network, photo: Image.Image, passes: tuple[Pass, ...], threshold: float) -> list[Candidate]:
@@ -92,5 +92,5 @@ def _mean(sightings: list[Candidate]) -> Candidate:
     tip_deg = math.degrees(math.atan2(weights @ np.sin(angles), weights @ np.cos(angles))) % 360
     plates = [(sighting.plate.turned(tip_deg), sighting.toe) for sighting in sightings]
     values = [(plate.x, plate.y, plate.width, plate.length, toe) for plate, toe in plates]
-    x, y, width, length, toe = np.average(values, axis=0, weights=weights).tolist()
+    x, y, width, length, toe = np.average(np.array(values), axis=0, weights=weights).tolist()
     return Candidate(Plate(x, y, width, length, tip_deg), sightings[0].confidence, toe)

@@ -7,9 +7,10 @@ import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
 
+from napsi_core.findings import Plate
 from napsi_core.vision.bundle import FINDER, SCORER, Bundle
 from napsi_core.vision.finder import Candidate, find
-from napsi_core.vision.pixels import as_batch, scorer_view
+from napsi_core.vision.pixels import as_batch, assumed_plate, scorer_view
 from napsi_core.vision.scorer import Votes
 
 
@@ -27,6 +28,12 @@ class Networks:
 
     def find(self, photo: Image.Image) -> list[Candidate]:
         return find(self._maps, photo, self._manifest.passes, self._manifest.thresholds.candidate)
+
+    def locate(self, picture: Image.Image) -> Plate:
+        """The plate in a picture that is known to be one nail, tip up."""
+        assumed = assumed_plate(picture)
+        found = find(self._maps, picture, self._manifest.passes[1:], self._manifest.thresholds.candidate)
+        return next((each.plate.turned(0) for each in found if each.plate.size > assumed.size / 2), assumed)
 
     def vote(self, crops: Sequence[Image.Image]) -> list[Votes]:
         views = (scorer_view(crop, self._manifest.scorer_side, self._manifest.scorer_margin) for crop in crops)

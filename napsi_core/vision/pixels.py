@@ -46,11 +46,9 @@ def cut_crop(photo: Image.Image, plate: Plate) -> Image.Image:
     return cut(photo, region, (max(2, round(region.width * scale)), max(2, round(region.length * scale))))
 
 
-def cut_given_nail(picture: Image.Image) -> tuple[Plate, Image.Image]:
-    """The plate and crop of a picture that is one nail, tip up, with a little skin round it."""
-    width, height = picture.size
-    plate = Plate(width / 2, height / 2, width / GIVEN_MARGIN, height / GIVEN_MARGIN, 0)
-    return plate, cut_crop(picture, plate)
+def assumed_plate(picture: Image.Image) -> Plate:
+    """Where the plate usually is in a picture of one nail, tip up, with a little skin round it."""
+    return Plate.filling((0, 0, *picture.size)).widened(1 / GIVEN_MARGIN)
 
 
 def scorer_view(crop: Image.Image, side: int, margin: float) -> Image.Image:

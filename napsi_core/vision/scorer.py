@@ -45,18 +45,12 @@ class Votes:
         return float(self.quadrants[:, SIGNS][:, list(Sign).index(sign)].mean(axis=0).max())
 
     def score(self) -> NailScore:
-        """Each part gets about its expected number of quadrants, and the likeliest ones are marked."""
-        return NailScore(_likeliest(self.parts[MATRIX]), _likeliest(self.parts[BED]))
+        """The NAPSI is the expected number of marks, and they go where they are likeliest."""
+        likeliest = np.argsort(-self.parts, axis=None)[: round(float(self.parts.sum()))]
+        marks = [divmod(index, len(Quadrant)) for index in likeliest.tolist()]
+        return NailScore.of(*([quadrant + 1 for part, quadrant in marks if part == own] for own in (MATRIX, BED)))
 
     def interval(self, spread: float) -> tuple[int, int]:
-        """The expected NAPSI, give or take `spread` times its standard deviation. It always holds the score."""
+        """The expected NAPSI, give or take `spread` times its standard deviation."""
         expected, doubt = float(self.parts.sum()), float(np.sqrt((self.parts * (1 - self.parts)).sum()))
-        napsi = self.score().napsi
-        low, high = round(expected - spread * doubt), round(expected + spread * doubt)
-        return max(0, min(low, napsi)), min(MAX_NAIL_SCORE, max(high, napsi))
-
-
-def _likeliest(chances: NDArray[np.float32]) -> frozenset[Quadrant]:
-    # Squaring the odds keeps four faint doubts from adding up to a marked quadrant.
-    count = round(float((chances**2 / (chances**2 + (1 - chances) ** 2)).sum()))
-    return frozenset(Quadrant(index + 1) for index in np.argsort(-chances)[:count].tolist())
+        return max(0, round(expected - spread * doubt)), min(MAX_NAIL_SCORE, round(expected + spread * doubt))

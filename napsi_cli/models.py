@@ -1,0 +1,161 @@
+"""`napsi train` and `napsi evaluate`. They need the `train` extra, which is imported only when they run."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Option
+
+from napsi_cli.score import load_assessor
+
+if TYPE_CHECKING:
+    from napsi_train.corpus import Photo
+    from napsi_train.evaluation import Table
+    from napsi_train.metrics import Figure
+    from napsi_train.trials import Model
+
+Labelled = Annotated[
+    Path, typer.Argument(exists=True, metavar="FOLDER", help="A corpus, or nail crops with a spreadsheet of scores.")
+]
+
+
+def train(
+    folder: Labelled,
+    out: Annotated[Path, Option(file_okay=False, help="Where the bundle goes. The same command resumes there.")],
+    start: Annotated[str | None, Option(metavar="shipped|DIR", help="Go on from this bundle.")] = None,
+    part: Annotated[Literal["scorer", "finder", "both"], Option(help="The other part is copied.")] = "scorer",
+    recipe: Annotated[Literal["fast", "paper"], Option(help="Ours, or the published design as a baseline.")] = "fast",
+    effort: Annotated[float, Option(min=0, help="Scales the number of training steps.")] = 1.0,
+    seed: Annotated[int, Option(min=0)] = 0,
+    hold_out: Annotated[list[str] | None, Option(metavar="SOURCE", help="Keep this source out of training.")] = None,
+    fold: Annotated[str | None, Option(metavar="K/N", help="Hold out only fold K of N.")] = None,
+    calibrate: Annotated[bool, Option(help="Set a fifth of the groups aside to measure interval and noise.")] = True,
+    runs: Annotated[int, Option(min=1, help="Paper recipe: repeated splits.")] = 10,
+    members: Annotated[int, Option(min=1, help="Paper recipe: how many of the best runs are kept.")] = 10,
+) -> None:
+    """Train a model bundle on labelled photos."""
+    if start and recipe == "paper":
+        raise typer.BadParameter("The paper recipe starts from ImageNet.", param_hint="--start")
+    which = _fold(fold) if fold else None
+    with _plain_errors():
+        from napsi_core.vision.bundle import SHIPPED
+        from napsi_train.plan import Plan
+        from napsi_train.spreadsheet import read_labelled
+
+        origin = SHIPPED if start == "shipped" else Path(start) if start else None
+        plan = Plan(out, recipe, origin, part, effort, seed, tuple(hold_out or ()), which, calibrate, runs, members)
+        photos = [photo for photo in read_labelled(folder) if photo.split == "train"]
+        typer.echo(f"Training on {len(photos)} photos. If it is interrupted, run the same command again.")
+        if recipe == "paper":
+            from napsi_train import paper
+
+            paper.train(photos, plan)
+        else:
+            from napsi_train.recipe import train as train_bundle
+
+            typer.echo(f"Wrote model {train_bundle(photos, plan).manifest.version}. To serve it: NAPSI_MODEL_DIR={out}")
+        typer.echo(f"To measure it: napsi evaluate {folder} --model {out}")
+
+
+def evaluate(
+    folder: Labelled,
+    model: Annotated[list[Path] | None, Option(help="A trained folder. [default: the one that is served]")] = None,
+    on: Annotated[
+        Literal["val", "held-out", "all"],
+        Option(help="held-out pools the folds of several --model. all is only for photos that the model never saw."),
+    ] = "val",
+    stress: Annotated[bool, Option("--stress", help="Also changed copies, whole hands and single members.")] = False,
+    raters: Annotated[Path | None, Option(exists=True, help="A spreadsheet of raters' scores to compare with.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
+) -> None:
+    """Measure a model on labelled photos, from photo to score."""
+    if model and len(model) > 1 and on != "held-out":
+        raise typer.BadParameter("Several models go with --on held-out.", param_hint="--model")
+    with _plain_errors():
+        from rich.console import Console
+        from rich.progress import track
+
+        from napsi_train import evaluation
+        from napsi_train.corpus import CorpusError
+        from napsi_train.spreadsheet import read_labelled
+        from napsi_train.stress import stress as stress_tables
+        from napsi_train.trials import Trial
+
+        photos = read_labelled(folder)
+        ratings = evaluation.read_ratings(raters, photos) if raters else None
+        work = [pair for path in model or [None] for pair in _work(path, photos, on)]  # type: ignore[list-item]
+        if not work:
+            raise CorpusError(f"No photo is in the set '{on}'. If the model never saw these photos, use --on all.")
+        trials = [Trial.run(*pair) for pair in track(work, "Scoring", console=Console(stderr=True), transient=True)]
+        tables = evaluation.evaluate(trials) | (stress_tables(trials) if stress else {})
+        if ratings:
+            tables["Against raters"] = evaluation.against_raters(trials, ratings)
+    if as_json:
+        typer.echo(json.dumps(tables, default=asdict))
+        return
+    typer.echo(f"{len(trials)} photos. Each figure has its 95% interval over groups, and its number of cases.")
+    for title, table in tables.items():
+        _print(title, table)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    from napsi_core.vision.bundle import BundleError
+    from napsi_train.corpus import CorpusError
+
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        typer.echo(f'{error.name} is missing. In the checkout, run: pip install ".[train]"', err=True)
+        raise typer.Exit(1) from None
+    except (BundleError, CorpusError) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+
+
+def _fold(text: str) -> tuple[int, int]:
+    which, count = map(int, parts.groups()) if (parts := re.fullmatch(r"(\d+)/(\d+)", text)) else (0, 0)
+    if count < 2 or not 1 <= which <= count:
+        raise typer.BadParameter("Write it like 1/4, for the first fold of four.", param_hint="--fold")
+    return which, count
+
+
+def _work(path: Path | None, photos: "list[Photo]", on: str) -> "list[tuple[Model, Photo]]":
+    """The photos that one model is to be measured on."""
+    from napsi_train import paper
+    from napsi_train.trials import Served
+
+    model = paper.Published.open(path) if path and (path / paper.SUMMARY).exists() else Served(load_assessor(path))
+    if on == "held-out":
+        groups = set(model.assessor.manifest.training.get("held_out", ())) if isinstance(model, Served) else set()
+        return [(model, photo) for photo in photos if photo.group in groups]
+    return [(model, photo) for photo in photos if on in ("all", photo.split)]
+
+
+def _print(title: str, table: "Table") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    rows = {name: cells for name, cells in table.items() if any(cell is not None for cell in cells.values())}
+    columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
+    grid = Grid("", *columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, min_width=len(title))
+    for name, cells in rows.items():
+        grid.add_row(Text(name), *(_cell(cells.get(column)) for column in columns))
+    if rows:
+        console = Console()
+        (console if console.is_terminal else Console(width=200)).print(grid)
+
+
+def _cell(figure: "Figure | float | None") -> str:
+    if figure is None:
+        return "–"
+    if isinstance(figure, int | float):
+        return f"{figure:.3g}" if isinstance(figure, float) else str(figure)
+    return f"{figure.value:.3f} ({figure.low:.2f}–{figure.high:.2f}) n={figure.n}"

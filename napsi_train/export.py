@@ -1,0 +1,81 @@
+"""Trained networks to ONNX files, and those files back to weights that can be trained further."""
+
+import tempfile
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from onnxruntime.quantization import quantize_dynamic
+from torch import nn
+
+from napsi_core.vision.finder import SIDE_MULTIPLE
+from napsi_train.finder_net import FinderNet
+from napsi_train.scorer_net import SIDE, ScorerNet
+
+EIGHT_BIT = "transformer.trunk.blocks"
+UNUSED = ("num_batches_tracked", "convolution.members.flag", "convolution.members.flag_bias")
+TRANSPOSED = ".transposed"
+
+
+def finder_onnx(finder: FinderNet) -> bytes:
+    sides = {axis: SIDE_MULTIPLE * torch.export.Dim(name) for axis, name in ((1, "rows"), (2, "columns"))}
+    return bytes(_traced(finder, (1, 192, 256, 3), sides).SerializeToString())
+
+
+def scorer_onnx(scorer: ScorerNet) -> bytes:
+    """The transformer's large matrices become 8-bit, which halves the time and fits the size limit.
+
+    Their inputs are scaled over the whole batch, so the batch is one nail: no nail may change another's score.
+    """
+    model = _traced(scorer, (1, SIDE, SIDE, 3), None)
+    _fold_transposes(model.graph)
+    dense = [n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1].startswith(EIGHT_BIT)]
+    with tempfile.TemporaryDirectory() as folder:
+        small = Path(folder) / "scorer.onnx"
+        # The reduced range avoids overflow on processors without VNNI, where scores would otherwise differ.
+        quantize_dynamic(model, small, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=dense)
+        return small.read_bytes()
+
+
+def load_weights(network: nn.Module, exported: bytes) -> None:
+    arrays = {each.name: numpy_helper.to_array(each) for each in onnx.load_from_string(exported).graph.initializer}
+    for name, tensor in network.state_dict().items():
+        if f"{name}{TRANSPOSED}_quantized" in arrays:
+            weights = (arrays[f"{name}{TRANSPOSED}_quantized"] * arrays[f"{name}{TRANSPOSED}_scale"]).T
+            tensor.copy_(torch.tensor(weights))
+        elif not name.endswith(UNUSED):
+            tensor.copy_(torch.tensor(arrays[name]))
+
+
+def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> onnx.ModelProto:
+    # Unoptimised, so that every weight keeps its name. ONNX Runtime optimises the graph as it loads.
+    program = torch.onnx.export(
+        network.cpu().eval(),
+        (torch.zeros(shape, dtype=torch.uint8),),
+        input_names=["pixels"],
+        dynamic_shapes=(free_axes,),
+        opset_version=20,
+        optimize=False,
+        verbose=False,
+    )
+    assert program is not None
+    model: onnx.ModelProto = program.model_proto
+    graph = model.graph
+    del graph.value_info[:]
+    for part in (graph, *graph.node, *graph.initializer, *graph.input, *graph.output):
+        del part.metadata_props[:]  # They hold stack traces, with the paths of the machine that trained it.
+    return model
+
+
+def _fold_transposes(graph: onnx.GraphProto) -> None:
+    """Store the transformer's matrices the way round that MatMul reads them, which is how the quantiser finds them."""
+    weights = {each.name: each for each in graph.initializer if each.name.startswith(EIGHT_BIT)}
+    folded = {}
+    for node in [node for node in graph.node if node.op_type == "Transpose" and node.input[0] in weights]:
+        weight = weights[node.input[0]]
+        weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).T, weight.name + TRANSPOSED))
+        folded[node.output[0]] = weight.name
+        graph.node.remove(node)
+    for node in graph.node:
+        node.input[:] = [folded.get(name, name) for name in node.input]

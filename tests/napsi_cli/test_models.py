@@ -1,0 +1,107 @@
+"""`napsi train` and `napsi evaluate`, from the command line to a served bundle."""
+
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from napsi_cli.main import app
+from napsi_core.vision.assessor import Assessor
+from napsi_train.corpus import read_corpus
+from tests.support.photos import drawn_jpeg, jpeg
+
+
+def napsi(*arguments):
+    return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def figures(*arguments):
+    return json.loads(napsi("evaluate", *arguments, "--json").stdout)
+
+
+@pytest.fixture(scope="module")
+def crops():
+    assessor = Assessor()
+    return [nail.crop for seed in (0, 1) for nail in assessor.assess(drawn_jpeg(seed=seed, severity=0)).nails]
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory, crops):
+    """A clinic that gives a bed score of 4 to nails that the shipped model calls clear."""
+    folder = tmp_path_factory.mktemp("clinic")
+    for number, crop in enumerate(crops):
+        (folder / f"{number}.jpg").write_bytes(jpeg(crop))
+    rows = (f"{number}.jpg;0;4;{'val' if number > 6 else 'train'}" for number in range(len(crops)))
+    (folder / "Scores.csv").write_text("\n".join(["Our scores", "File;Matrix;Bed;Split", *rows]))
+    return folder
+
+
+def small_corpus(shared, folder, every):
+    lines = (shared / "corpus" / "photos.jsonl").read_text().splitlines()
+    (folder / "photos.jsonl").write_text("\n".join(lines[::every]))
+    for source in {photo.source for photo in read_corpus(shared / "corpus")}:
+        (folder / source).symlink_to(shared / "corpus" / source)
+    return folder
+
+
+def test_a_clinic_retrains_on_counts_and_the_flags_stay_as_they_were(clinic, crops, tmp_path):
+    out = tmp_path / "model"
+    command = ("train", clinic, "--out", out, "--start", "shipped", "--no-calibrate", "--effort")
+    assert napsi(*command, 0.008).exit_code == 0
+    shipped, own = Assessor(), Assessor(out)
+    assert own.version != shipped.version
+    for before, after in zip(shipped.networks.vote(crops[7:]), own.networks.vote(crops[7:]), strict=True):
+        assert after.parts.sum() > before.parts.sum() + 0.5
+        assert np.abs(after.flags - before.flags).max() < 0.02
+    assert "other data or options" in napsi(*command, 0.5).stderr
+
+
+def test_crops_alone_are_not_trained_from_nothing(clinic, tmp_path):
+    result = napsi("train", clinic, "--out", tmp_path / "model")
+    assert result.exit_code == 1
+    assert "--start shipped" in result.stderr
+
+
+def test_the_finder_trains_and_one_fold_is_held_out(shared, tmp_path):
+    corpus, out = small_corpus(shared, tmp_path, every=50), tmp_path / "model"
+    options = ("--start", "shipped", "--part", "finder", "--effort", 0.0003, "--fold", "1/2")
+    assert napsi("train", corpus, "--out", out, *options).exit_code == 0
+    assert Assessor(out).manifest.checksums["finder.onnx"] != Assessor().manifest.checksums["finder.onnx"]
+    recall = figures(corpus, "--model", out, "--on", "held-out")["Finding whole fingernails"]["outlines"]["recall"]
+    assert recall["value"] > 0.7
+
+
+def test_the_published_design_trains_and_is_measured(shared, tmp_path):
+    corpus, out = small_corpus(shared, tmp_path, every=100), tmp_path / "paper"
+    assert napsi("train", corpus, "--out", out, "--recipe", "paper", "--runs", 1, "--effort", 0).exit_code == 0
+    assert json.loads((out / "paper.json").read_text())["members"] == ["pair-1.safetensors"]
+    assert "mAP 0.5" in figures(corpus, "--model", out)["Finding whole fingernails"]["outlines"]
+
+
+def test_raters_are_compared_with_the_model(clinic, tmp_path):
+    sheet = tmp_path / "raters.csv"
+    sheet.write_text("file,rater,matrix,bed\n" + "".join(f"{n}.jpg,[b]A,0,{4 if n else 0}\n" for n in range(10)))
+    row = figures(clinic, "--on", "all", "--raters", sheet)["Against raters"]["[b]A"]
+    assert (row["rater within one"]["value"], row["model within one"]["value"]) == (0.9, 0)
+    assert row["t"] == pytest.approx(-9)
+    assert row["p"] < 0.001
+    assert "[b]A" in napsi("evaluate", clinic, "--on", "all", "--raters", sheet).stdout
+
+
+def test_the_stress_trials_run_on_real_photos(shared, tmp_path):
+    tables = figures(small_corpus(shared, tmp_path, every=30), "--stress")
+    assert tables["Changed copies, against the original's score"]["dimmed to 60%"]["within one"]["value"] > 0.5
+    assert (
+        tables["Ensemble"]["one member"]["mean error"]["n"] == 10 * tables["Ensemble"]["all members"]["mean error"]["n"]
+    )
+
+
+def test_the_shipped_model_keeps_its_accuracy_on_val(shared):
+    tables = figures(shared / "corpus")
+    finding, scores = tables["Finding whole fingernails"], tables["NAPSI"]["model-labelled"]
+    assert finding["clinical photos, nails with a sign"]["recall"]["value"] >= 0.97
+    assert finding["clinical photos"]["precision"]["value"] >= 0.95
+    assert scores["ICC"]["value"] >= 0.85
+    assert scores["scored"]["value"] >= 0.88
+    assert tables["Pictures with no nail"]["nothing"]["no score"]["value"] >= 0.97

@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from napsi_cli.main import app
+from napsi_core.report.wording import CAVEAT
+from napsi_core.vision.assessor import Assessor
+from tests.support.photos import drawn_jpeg, jpeg
+
+
+@pytest.fixture(autouse=True)
+def _photos(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hand.jpg").write_bytes(drawn_jpeg(severity=1))
+
+
+def score(*arguments):
+    return CliRunner().invoke(app, ["score", *arguments], catch_exceptions=False)
+
+
+def test_json_has_one_line_a_photo_and_a_bad_file_stops_no_other(tmp_path):
+    (tmp_path / "notes.jpg").write_text("not a picture")
+    result = score("notes.jpg", "hand.jpg", "gone.jpg", "--json")
+    notes, hand, gone = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 1
+    assert "not a picture" in notes["error"]
+    assert gone == {"file": "gone.jpg", "error": "No such file or directory."}
+    assert (hand["file"], len(hand["nails"])) == ("hand.jpg", 5)
+    for nail in hand["nails"]:
+        assert (nail["state"], nail["hand"], nail["pigment"]) == ("scored", "left", False)
+        assert [nail["matrix"], nail["bed"]] == [len(nail["quadrants"][part]) for part in ("matrix", "bed")]
+        assert nail["interval"][0] <= nail["napsi"] == nail["matrix"] + nail["bed"] <= nail["interval"][1]
+        assert 0 <= nail["box"][0] < nail["box"][2] <= hand["width"]
+
+
+def test_text_names_each_nail_and_says_what_the_score_is_worth():
+    result = score("hand.jpg")
+    assert result.exit_code == 0
+    assert all(text in result.stdout for text in ("/40, 5 of 10 nails", "Left ring: ", CAVEAT))
+
+
+def test_photos_of_one_name_in_two_folders_each_get_a_picture(tmp_path):
+    for name in ("in/a", "in/b"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "LEFT.JPG").write_bytes(drawn_jpeg())
+        (tmp_path / name / "notes.txt").write_text("passed over")
+    assert score("in", "--out", "out").exit_code == 0
+    assert [Image.open(file).format for file in (tmp_path / "out").iterdir()] == ["JPEG", "JPEG"]
+
+
+def test_explain_draws_the_maps_and_lists_signs(tmp_path):
+    record = json.loads(score("hand.jpg", "--explain", "--json", "--out", "out").stdout)
+    assert all(isinstance(nail["signs"], list) for nail in record["nails"])
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {"hand-napsi.jpg", "hand-why.jpg"}
+
+
+def test_a_cropped_nail_scores_about_as_it_does_on_its_hand(tmp_path):
+    nail = Assessor().assess((tmp_path / "hand.jpg").read_bytes()).nails[2]
+    (tmp_path / "nail.jpg").write_bytes(jpeg(nail.crop))
+    [alone] = json.loads(score("nail.jpg", "--nail", "--json").stdout)["nails"]
+    assert alone["tip_deg"] == 0
+    assert abs(alone["napsi"] - nail.reading.score.napsi) <= 1
+
+
+def test_scoring_needs_no_torch():
+    code = "import sys; sys.modules['torch'] = None; from napsi_cli.main import app; app(['score', 'hand.jpg'])"
+    assert "5 of 10 nails" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
