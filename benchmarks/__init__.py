@@ -1,0 +1,1 @@
+"""Speed and fault measurements. They are run by hand, on an idle machine."""
