@@ -40,7 +40,7 @@ def _checked_copy(source: Path, target: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             copy = Path(folder) / "copy"
             copy.touch(mode=0o600)
-            with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as records:
+            with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True)) as records:
                 records.execute(f"SELECT 1 FROM {KeyCheck.__tablename__}")
                 records.execute("VACUUM INTO ?", [str(copy)])  # This reads every page, and so fails on a damaged one.
             yield copy

@@ -29,7 +29,10 @@ named .env in this folder, as TELEGRAM_BOT_TOKEN=..., and start again. Ctrl-C st
 
 def run(settings: Settings, port: int) -> None:
     configure_logging(settings)
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StartupError(f"Can't create {settings.data_dir}: {error.strerror}. Check NAPSI_DATA_DIR.") from None
     if settings.telegram_bot_token:
         with _parts(settings, dict(os.environ)) as (servers, clients):
             asyncio.run(supervise(servers, clients))

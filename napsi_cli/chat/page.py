@@ -5,13 +5,12 @@ import itertools
 import json
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from PIL import Image
 
 from napsi_cli.chat.guard import add_headers, own_origin_only
 from napsi_cli.standin import files
@@ -19,6 +18,7 @@ from napsi_cli.standin.messages import Chat, Message, User
 from napsi_cli.standin.params import Upload
 from napsi_cli.standin.server import read_form, serving
 from napsi_cli.standin.telegram import BOT, DEEP_LINK, PRESS_ANSWER_SECONDS, Action, Event, Telegram
+from napsi_core.findings import UnreadablePhotoError
 from napsi_core.napsi import Hand
 from napsi_core.report.sample import drawn_hand
 from napsi_core.settings import StartupError
@@ -135,10 +135,8 @@ async def _refusals(request: web.Request, handler: Handler) -> web.StreamRespons
 def _attachment(upload: Upload, as_file: bool) -> files.Attachment:
     """Like the apps, send as a file whatever can't be made into a photo."""
     if not as_file:
-        try:
+        with suppress(UnreadablePhotoError):
             return files.compressed_photo(upload.data)
-        except (OSError, ValueError, Image.DecompressionBombError):
-            pass
     return files.document(upload.data, upload.name)
 
 

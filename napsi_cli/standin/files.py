@@ -6,10 +6,10 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from PIL import Image, ImageOps
-from pillow_heif import register_heif_opener
+from PIL import Image
 
 from napsi_cli.standin.errors import ApiError, bad_request
+from napsi_core.vision.decode import decode
 
 MAX_DOWNLOAD_BYTES = 20 * 2**20
 MAX_UPLOAD_BYTES = 50 * 10**6
@@ -20,8 +20,6 @@ PHOTO_SIDE = 1280
 HD_PHOTO_SIDE = 2560
 PREVIEW_SIDES = (320, 90)
 JPEG_QUALITY = 87
-
-register_heif_opener()
 
 
 @dataclass(frozen=True)
@@ -67,11 +65,10 @@ class Attachment:
 
 
 def compressed_photo(data: bytes, *, hd: bool = False) -> Attachment:
-    """What a Telegram app makes of a picture sent as a photo: upright, smaller JPEGs without EXIF."""
-    sizes = []
-    with Image.open(io.BytesIO(data)) as original:
-        picture = ImageOps.exif_transpose(original).convert("RGB")
-    for side in (HD_PHOTO_SIDE if hd else PHOTO_SIDE, *PREVIEW_SIDES):
+    """What a Telegram app makes of a picture sent as a photo: upright, smaller sRGB JPEGs without EXIF."""
+    largest = HD_PHOTO_SIDE if hd else PHOTO_SIDE
+    picture, sizes = decode(data, largest).image, []
+    for side in (largest, *PREVIEW_SIDES):
         picture.thumbnail((side, side))
         picture.save(jpeg := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
         sizes.append(File(jpeg.getvalue(), size=picture.size))

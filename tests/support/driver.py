@@ -84,9 +84,7 @@ class Person:
 
     def agree(self):
         """Get past the consent message, with nothing left unread."""
-        self.say("/history")
-        self.press("I agree", self.expect(button="I agree"))
-        self.expect()
+        self.press("I agree", self.ask("/treatment", button="I agree"))
         self.ask("/privacy", "/delete")
         return self
 
