@@ -1,0 +1,87 @@
+"""The Compose file's own commands, settings and health checks, run without Docker."""
+
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import yaml
+from dotenv import dotenv_values
+
+from napsi_cli.children import Child
+from napsi_core.settings import Settings
+from tests.support.prerequisites import require
+from tests.support.service import clean_environment
+from tests.support.waiting import wait_until
+
+ROOT = Path(__file__).parents[2]
+COMPOSE = (ROOT / "docker-compose.yml").read_text(encoding="utf-8")
+VARIABLE = re.compile(r"\$\{(\w+)[^}]*\}")
+
+
+@pytest.fixture(scope="module")
+def services():
+    return yaml.safe_load(COMPOSE)["services"]
+
+
+def test_nothing_is_published_or_runs_as_root(services):
+    assert re.search(r"^USER napsi$", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    for service in services.values():
+        assert "ports" not in service
+        assert "build" in service or service["user"] != "root"
+
+
+def test_workers_have_no_token_and_no_way_out(services):
+    assert "TELEGRAM_BOT_TOKEN" not in services["worker"]["environment"]
+    assert all(yaml.safe_load(COMPOSE)["networks"][name]["internal"] for name in services["worker"]["networks"])
+
+
+def test_the_example_lists_every_setting_and_changes_none():
+    example = ROOT / ".env.example"
+    known = {field.validation_alias or f"NAPSI_{name.upper()}" for name, field in Settings.model_fields.items()}
+    assert set(dotenv_values(example)) == (known - {"NAPSI_RATE_LIMIT"}) | set(VARIABLE.findall(COMPOSE))
+    assert Settings(_env_file=example) == Settings()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def test_its_commands_score_a_photo_and_pass_their_health_checks(telegram, postgres, hand, tmp_path):
+    require(shutil.which("redis-server"), "redis-server")
+    port = free_port()
+    values = {name: secrets.token_hex(32) for name in ("NAPSI_SECRET_KEY", "POSTGRES_PASSWORD", "REDIS_PASSWORD")}
+    values |= {"TELEGRAM_BOT_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}
+    text = VARIABLE.sub(lambda found: values.get(found[1], ""), COMPOSE).replace("redis:6379", f"127.0.0.1:{port}")
+    text = re.sub(r"postgresql://napsi:\w+@postgres:5432/napsi", postgres.new_database(), text)
+    services = yaml.safe_load(text)["services"]
+    services["redis"]["command"] += ["--bind", "127.0.0.1", "--port", str(port)]
+
+    def options(name):
+        env = clean_environment(**{key: value or "" for key, value in services[name]["environment"].items()})
+        return {"cwd": tmp_path, "env": env | {"PATH": f"{Path(sys.executable).parent}:{env['PATH']}"}}
+
+    def healthy(name):
+        kind, *check = services[name]["healthcheck"]["test"]
+        check = [word.replace("redis-cli", f"redis-cli -p {port}") for word in check]
+        return subprocess.run(check, shell=kind == "CMD-SHELL", **options(name)).returncode == 0
+
+    with ExitStack() as stack:
+        children = {}
+        for name in ("redis", "worker", "bot"):
+            assert not healthy(name)
+            children[name] = child = Child(name, services[name]["command"], **options(name))
+            child.start()
+            stack.callback(child.kill)
+            wait_until(lambda name=name: healthy(name), f"a healthy {name}", every=1)
+        ann = telegram.person().agree()
+        ann.send_photo(hand)
+        ann.expect("nails", photo=True)
+        assert (children["bot"].stop(), children["worker"].stop(), healthy("worker")) == (0, 0, False)
+    assert list(tmp_path.iterdir()) == []  # So bot and workers need no volume.
