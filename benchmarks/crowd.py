@@ -1,0 +1,80 @@
+"""Fills SQLite records with patients, by copying the rows of one visit that went through the real bot."""
+
+import random
+from collections import defaultdict
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, insert, select
+
+from napsi_core.napsi import Hand
+from napsi_core.records.database import Database
+from napsi_core.records.people import find_account, own_subject
+from napsi_core.records.tables import Account, Base, Grant, GrantState, Nail, Photo, Picture, Score, Subject, Visit
+from tests.support.driver import Person
+from tests.support.photos import drawn_jpeg
+from tests.support.service import Service
+
+BETWEEN_VISITS = timedelta(weeks=4)
+QUADRANT_SETS = ("", "", "1", "2", "12", "123", "1234")
+
+Row = dict[str, Any]
+
+
+class Crowd:
+    def __init__(self, service: Service, db: Database) -> None:
+        self._service, self._db, self._dice = service, db, random.Random(0)
+        original = service.person("Patient").agree()
+        for hand in Hand:
+            assert original.reply_to(original.send_photo(drawn_jpeg(hand=hand))).photo
+        with db.reading() as session:
+
+            def rows(table: type[Base], which: ColumnElement[bool]) -> list[Row]:
+                return [dict(row) for row in session.execute(select(table.__table__).where(which)).mappings()]
+
+            account = find_account(session, original.id)
+            assert account
+            (self._account,) = rows(Account, Account.id == account.id)
+            (self._subject,) = rows(Subject, Subject.id == own_subject(session, account).id)
+            (self._visit,) = rows(Visit, Visit.subject_id == self._subject["id"])
+            self._photos = rows(Photo, Photo.visit_id == self._visit["id"])
+            self._pictures = rows(Picture, Picture.photo_id.in_(photo["id"] for photo in self._photos))
+            self._nails = rows(Nail, Nail.photo_id.in_(photo["id"] for photo in self._photos))
+            scores = rows(Score, Score.nail_id.in_(nail["id"] for nail in self._nails))
+            self._scores = {score["nail_id"]: score for score in scores}
+
+    def patient(self, visits: int, *, pictures: bool = False, clinician: Person | None = None) -> Person:
+        """Someone who has agreed to the terms and has so many past visits. Call it while the bot has no work."""
+        person = self._service.person("Patient")
+        with self._db.session() as session:
+            new: dict[type[Base], list[Row]] = defaultdict(list)  # In the order of first use, so parents come first.
+            last_ids: dict[type[Base], int] = {}
+
+            def add(table: type[Base], row: Row, **changes: Any) -> int:
+                last_ids[table] = (last_ids.get(table) or session.scalar(select(func.max(table.id))) or 0) + 1
+                new[table].append(row | changes | {"id": last_ids[table]})
+                return last_ids[table]
+
+            account = add(Account, self._account, telegram_id=person.id)
+            subject = add(Subject, self._subject, owner_id=account, pseudonym=f"{account:016x}")
+            if clinician and (viewer := find_account(session, clinician.id)):
+                add(Grant, {}, subject_id=subject, viewer_id=viewer.id, state=GrantState.ALLOWED)
+            for ago in range(visits, 0, -1):
+                at = self._visit["at"] - ago * BETWEEN_VISITS
+                visit = add(Visit, self._visit, subject_id=subject, at=at)
+                own = {"account_id": account, "subject_id": subject, "visit_id": visit, "fingerprint": None}
+                times = dict.fromkeys(("sent_at", "received_at", "scored_at"), at)
+                photos = {photo["id"]: add(Photo, photo, **own, **times) for photo in self._photos}
+                for picture in self._pictures if pictures else []:
+                    add(Picture, picture, photo_id=photos[picture["photo_id"]])
+                for nail in self._nails:
+                    nail_id = add(Nail, nail, photo_id=photos[nail["photo_id"]])
+                    if score := self._scores.get(nail["id"]):
+                        add(Score, score, nail_id=nail_id, **self._any_score())
+            for table, rows in new.items():
+                session.connection().execute(insert(table), rows)
+        return person
+
+    def _any_score(self) -> Row:
+        matrix, bed = self._dice.choices(QUADRANT_SETS, k=2)
+        return {"matrix": matrix, "bed": bed, "low": len(matrix + bed), "high": len(matrix + bed)}
