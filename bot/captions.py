@@ -21,13 +21,17 @@ _NAMINGS = [
     re.compile(pattern)
     for pattern in (
         rf"\b{_HAND}(?: hand)?[ ,:-]+{_FINGERS}",
-        rf"\b{_FINGERS}[ ,(-]+(?:of |on )?(?:the |my )?{_HAND}(?= hand|\W*$)",
+        rf"(?<!\ba )\b{_FINGERS}[ ,(-]+(?:of |on )?(?:the |my )?{_HAND}(?= hand|\W*$)",
         rf"\b{_HAND}[ -](?:hand|fingers|fingertips|nails|fingernails)\b",
         rf"^\W*{_HAND}\W*$",
     )
 ]
-# "Worse than 3 weeks ago" and "itchy since March 3" don't date the photo.
-_OTHER_TIME = re.compile(r"\b(?:than|since|until|after|before|started|stopped|compared)\b[^,;\n]*", re.IGNORECASE)
+# "Worse than 3 weeks ago", "itchy since March 3" and "it hurt yesterday" don't date the photo.
+_OTHER_TIME = re.compile(
+    r"\b(?:than|since|until|started|stopped|compared)\b(?:[^,;\n]|, ?[0-9]{4})*"
+    rf"|\b(?!taken|from|photo|hand|nail|finger|left|right|{_FINGER})\w+ (?:yesterday|tomorrow)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)

@@ -218,6 +218,11 @@ class Course:
         usable = (visit for visit in self.visits if any(nail.score for nail in visit.named.values()))
         return next(chosen, None) or next(usable, None)
 
+    @property
+    def mixes_models(self) -> bool:
+        """True while the stored nails are being scored again after an upgrade."""
+        return len({nail.model for visit in self.visits for nail in visit.nails}) > 1
+
     def since_baseline(self, visit: Visit | None = None) -> Change | None:
         """The change up to `visit` (the latest by default), if that comes after the baseline."""
         visit, baseline = visit or self.latest, self.baseline

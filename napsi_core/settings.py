@@ -45,7 +45,8 @@ class Settings(BaseSettings):
     @field_validator("allowed_users", mode="before")
     @classmethod
     def _split_ids(cls, value: object) -> object:
-        return value.replace(",", " ").split() if isinstance(value, str) else value
+        # A list with no id in it is passed on whole, to be refused: it must not admit everyone.
+        return (value.replace(",", " ").split() or [value]) if isinstance(value, str) else value
 
     @field_validator("data_dir", "model_dir")
     @classmethod

@@ -29,17 +29,15 @@ def fix_menu(chat: Chat, photo: Photo) -> None:
 @on_press(Action.NAME_MENU, Photo)
 def name_menu(chat: Chat, photo: Photo) -> None:
     choices = results.naming_buttons(photo)
-    if len(choices) % 2:
-        choices.pop(0)  # "Both thumbs" or "Both hands", which has a row to itself.
+    both = [choices.pop(0)] if len(choices) % 2 else []  # "Both thumbs" or "Both hands".
     half = len(choices) // 2
     by_hand = [[left, right] for left, right in zip(reversed(choices[:half]), choices[half:], strict=True)]
-    both = [choice for choice in results.naming_buttons(photo) if choice not in choices]
     results.show_menu(chat, photo, texts.WHICH_FINGERS, [both, *by_hand])
 
 
 @on_press(Action.NAME_ALL, Photo)
 def name_all(chat: Chat, photo: Photo, count: int, index: int) -> None:
-    if count != len(naming.fingernails(photo)):
+    if count != len(naming.row_of(photo)):
         raise StaleButtonError
     naming.name_in_order(photo, pick(naming.namings(count), index))
     _follow(chat, photo)

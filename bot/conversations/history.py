@@ -8,6 +8,8 @@ from bot.chat import Chat
 from bot.routes import on_command, on_press
 from bot.texts import history as texts
 from bot.texts import labels
+from napsi_core.course import Course
+from napsi_core.records import work
 from napsi_core.records.access import Right
 from napsi_core.records.courses import load_course
 from napsi_core.records.tables import JobKind, Subject
@@ -25,7 +27,7 @@ def history_command(chat: Chat) -> None:
 def show_history(chat: Chat, subject: Subject, months: int) -> None:
     if months not in labels.RANGES:
         raise StaleButtonError
-    course = load_course(chat.session, subject.id, chat.zone)
+    course = _course(chat, subject)
     if course.latest is None:
         chat.say(texts.summary(course))
         return
@@ -35,10 +37,19 @@ def show_history(chat: Chat, subject: Subject, months: int) -> None:
 
 def follow_with_trend(chat: Chat, subject: Subject) -> None:
     """From the second visit on."""
-    course = load_course(chat.session, subject.id, chat.zone)
+    work.cancel_trends(chat.session, chat.account, subject)
+    course = _course(chat, subject)
     if sum(bool(visit.total.nails) for visit in course.visits) > 1:
         chat.about = subject
         chat.order_picture(JobKind.TREND, texts.summary(course), _buttons(subject))
+
+
+def _course(chat: Chat, subject: Subject) -> Course:
+    """After a model upgrade, a history that someone is looking at is scored again ahead of the rest."""
+    course = load_course(chat.session, subject.id, chat.zone)
+    if course.mixes_models:
+        work.queue_rescoring(chat.session, subject)
+    return course
 
 
 def _buttons(subject: Subject) -> Keyboard:

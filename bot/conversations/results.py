@@ -36,7 +36,7 @@ def refresh(chat: Chat, photo: Photo, *, redraw: bool = True) -> None:
     chat.about = photo.subject
     album = [other for other in photos.album_of(chat.session, photo) if other.state in photos.ANSWERED]
     is_one_record = all(other.problem or other.subject is photo.subject for other in album)
-    if chat.is_on_text and photo.picture_message_id and is_one_record:
+    if chat.is_owner and chat.is_on_text and photo.picture_message_id and is_one_record:
         if redraw:
             chat.redraw(photo.picture_message_id, attachments.annotated(photo.id))
         chat.show(_text(chat, album), _buttons(chat, album))
@@ -51,7 +51,7 @@ def show_menu(chat: Chat, photo: Photo, question: str, choices: Keyboard) -> Non
 
 
 def naming_buttons(photo: Photo) -> list[Button]:
-    count = len(naming.fingernails(photo))
+    count = len(naming.row_of(photo))
     options = enumerate(naming.namings(count))
     return [button(labels.naming(names), Action.NAME_ALL, photo.id, count, index) for index, names in options]
 
@@ -97,7 +97,7 @@ def _text(chat: Chat, batch: Sequence[Photo]) -> str:
 
 
 def _filing(chat: Chat, photo: Photo) -> str:
-    if photo.visit is None:
+    if photo.visit is None or not chat.is_owner:
         return ""
     is_dated = photo.visit.backdated or (photo.days is not None and not photo.camera_dated)
     return lines(
@@ -162,7 +162,7 @@ def _prompts(chat: Chat, photo: Photo) -> list[Button]:
         return [button(labels.NAME_FINGERS, Action.FIX, photo.id), *undo]
     if len(choices) <= 2:
         return choices + undo
-    if len(naming.fingernails(photo)) == len(naming.BOTH_THUMBS):
+    if len(naming.row_of(photo)) == len(naming.BOTH_THUMBS):
         return [choices[0], button(labels.OTHER_FINGERS, Action.NAME_MENU, photo.id), *undo]
     return [button(labels.NAME_FINGERS, Action.NAME_MENU, photo.id), *undo]
 

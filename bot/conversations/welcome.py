@@ -54,9 +54,10 @@ def agree(chat: Chat, version: int) -> None:
     waiting = update(Photo).where(Photo.account_id == account.id, Photo.state == PhotoState.WAITING)
     chat.session.execute(waiting.values(state=PhotoState.DOWNLOADING, received_at=chat.now))
     if account.held_command:
-        name, chat.text = parse_command(account.held_command)
+        resumed = chat.to(account)  # Its answer must not take the place of the terms.
+        name, resumed.text = parse_command(account.held_command)
         account.held_command = None
-        COMMANDS[name].follow(chat, [])
+        COMMANDS[name].follow(resumed, [])
 
 
 @on_press(Action.CANCEL, needs_consent=False)

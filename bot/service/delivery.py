@@ -17,7 +17,7 @@ from telegram import (
     Message,
     ReplyParameters,
 )
-from telegram.error import BadRequest, ChatMigrated, Forbidden, TimedOut
+from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, TelegramError
 
 from bot import attachments
 from bot.chat import Context
@@ -26,7 +26,7 @@ from bot.service.loops import Lanes, Store, report
 from bot.texts import general
 from napsi_core.records.tables import Photo, Picture, Reply
 
-_MAX_TIMEOUTS = 6  # A send that timed out may have arrived, so each further try may be a duplicate.
+_MAX_UPLOAD_FAILURES = 6  # An upload that timed out may have arrived, so each further try may be a duplicate.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
@@ -50,8 +50,10 @@ class Delivery(Lanes):
         sent: Sequence[Message] = ()
         try:
             sent = await self._deliver(chat_id, message, files, failures)
-        except (Forbidden, ChatMigrated, BadRequest) as error:
-            report("A reply can't be delivered", error)
+        except Exception as error:
+            if _may_pass(error):
+                raise
+            report("A reply can't be delivered", error)  # It is given up, or the chat would never hear from us again.
         await self.store.write(partial(_mark_sent, item, message, sent))
 
     async def _draw(self, attachment: attachments.Attachment) -> list[bytes]:
@@ -76,8 +78,8 @@ class Delivery(Lanes):
                 return await self._deliver(chat_id, replace(message, edit=None), files, failures)
             if not message.edit:
                 return await self._send(chat_id, _without_file(message) if files else message, [])
-        except TimedOut:
-            if failures < _MAX_TIMEOUTS or not files:
+        except NetworkError:
+            if failures < _MAX_UPLOAD_FAILURES or not files:
                 raise
             return await self._send(chat_id, _without_file(message), [])
         return ()
@@ -104,6 +106,10 @@ class Delivery(Lanes):
             await self._telegram.edit_message_caption(caption=message.text, **target)
         else:
             await self._telegram.edit_message_text(message.text, link_preview_options=_NO_PREVIEW, **target)
+
+
+def _may_pass(error: Exception) -> bool:
+    return isinstance(error, TelegramError) and not isinstance(error, Forbidden | ChatMigrated | BadRequest)
 
 
 def _mark_sent(reply_id: int, message: Outgoing, sent: Sequence[Message], session: Session) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from telegram import Bot
 from telegram.constants import ChatAction
-from telegram.error import BadRequest, RetryAfter, TelegramError
+from telegram.error import BadRequest, RetryAfter
 
 from bot.service.loops import Lanes, Store, best_effort
 from napsi_core.records.photos import store_original, store_problem
@@ -41,7 +41,7 @@ class Downloads(Lanes):
         try:
             file = await self._telegram.get_file(file_id)  # Asked anew each time, since its link expires.
             return bytes(await file.download_as_bytearray())
-        except TelegramError as error:
+        except Exception as error:
             if isinstance(error, BadRequest) and "too big" in error.message:
                 return Problem.TOO_BIG
             if failures < _MAX_FAILURES or isinstance(error, RetryAfter):

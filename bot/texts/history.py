@@ -26,16 +26,14 @@ def summary(course: Course) -> str:
     if latest is None:
         return NO_VISITS
     is_one_change = last and baseline and last.earlier.id == baseline.earlier.id
-    changes = [
-        _change("Since the last visit", last) if last and not is_one_change else "",
-        _change("Since baseline", baseline, from_baseline=True) if baseline else "",
-    ]
-    if is_one_change and baseline:
-        changes = [_change("Since the last visit, the baseline", baseline, from_baseline=True)]
-    elif not last:
-        changes = [_no_change(course)]
-    elif not baseline and course.baseline and course.baseline.id != latest.id:
+    changes = [] if is_one_change else [_change("Since the last visit", last) if last else _no_change(course)]
+    if baseline:
+        since = "Since the last visit, the baseline" if is_one_change else "Since baseline"
+        changes.append(_change(since, baseline, from_baseline=True))
+    elif last and course.baseline and course.baseline.id != latest.id:
         changes.append("No nail can be compared with the baseline. /visits lets you choose another.")
+    if course.mixes_models:
+        changes.append("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
     headline = f"Latest, {wording.day(latest.at)}: {results.visit_total(latest)}."
     return paragraphs(headline, results.warning(course.visits[-1].nails), *changes, wording.CAVEAT)
 

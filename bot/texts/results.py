@@ -76,7 +76,7 @@ def nail_line(nail: Nail, *, replaced: bool = False) -> str:
     text = f"{score.napsi} (matrix {len(score.matrix)}, bed {len(score.bed)})" if score else _no_score(nail)
     if nail.review:
         text += f"{', reviewed' if score else ''}; model {model.score.napsi if model.score else 'gave none'}"
-    elif model.interval:
+    elif model.interval and model.interval[0] < model.interval[1]:
         text += f", likely {wording.span(model.interval)}"
     return f"{wording.nail_name(nail)}: {text}{' – another photo counts' if replaced else ''}"
 

@@ -27,7 +27,7 @@ def delete_subject(session: Session, subject: Subject) -> None:
 
 def forget_expired(session: Session, now: datetime, retention_days: int | None) -> None:
     """One batch: a long backlog takes several calls, and never holds the database for long."""
-    session.execute(delete(Update).where(Update.received_at < now - _UPDATE_KEYS_KEPT, Update.handled))
+    session.execute(delete(Update).where(Update.received_at < now - _UPDATE_KEYS_KEPT, Update.body.is_(None)))
     session.execute(delete(Grant).where(Grant.expires_at < now))
     session.execute(delete(Photo).where(Photo.discard_at < now))
     session.execute(delete(Account).where(Account.agreed_at.is_(None), Account.seen_at < now - UNCONSENTED_KEPT))

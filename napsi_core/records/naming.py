@@ -33,13 +33,21 @@ def fingernails(photo: Photo) -> list[Nail]:
     return [nail for nail in photo.nails if not nail.dropped and nail.state is not NailState.TOENAIL]
 
 
+def row_of(photo: Photo) -> list[Nail]:
+    """The nails to name at one go: those of whole hands, or else all but the cut-off neighbours of a close-up."""
+    nails = fingernails(photo)
+    whole = [index for index, nail in enumerate(nails) if nail.state is not NailState.PARTIAL]
+    return nails if len(nails) >= len(Finger) - 1 or not whole else nails[whole[0] : whole[-1] + 1]
+
+
 def name_of(nail: Nail) -> Name | None:
     return (nail.hand, nail.finger) if nail.hand and nail.finger else None
 
 
 def name_in_order(photo: Photo, names: Sequence[Name]) -> None:
-    for nail, name in zip(fingernails(photo), names, strict=True):
-        _rename(nail, name)
+    named = dict(zip(row_of(photo), names, strict=True))
+    for nail in fingernails(photo):
+        _rename(nail, named.get(nail))
     photo.named_by_order = True
 
 
@@ -62,7 +70,7 @@ def switch_hand(photo: Photo) -> None:
 
 def name_from_caption(photo: Photo) -> None:
     """Apply the caption's hand and fingers where they fit the nails found; otherwise leave the names alone."""
-    hand, nails = photo.caption_hand, fingernails(photo)
+    hand, nails = photo.caption_hand, row_of(photo)
     fingers = {Finger(finger) for finger in photo.caption_fingers}
     if hand and len(fingers) == len(nails):
         name_in_order(photo, [name for name in ACROSS[hand] if name[1] in fingers])

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import current_model
-from napsi_core.records.tables import Job, JobKind, Model, Photo
+from napsi_core.records.tables import Account, Job, JobKind, Model, Photo, Reply, Subject
 
 LEASE = timedelta(seconds=12)
 MAX_ATTEMPTS = 3
@@ -47,21 +47,30 @@ def finish(session: Session, job: Job) -> bool:
     return True
 
 
+def cancel_trends(session: Session, account: Account, subject: Subject) -> None:
+    """After a change, a trend that is still to be drawn would no longer match its text."""
+    pending = delete(Job).where(Job.kind == JobKind.TREND, Job.account_id == account.id, Job.subject_id == subject.id)
+    if reply_ids := session.scalars(pending.returning(Job.reply_id)).all():
+        session.execute(delete(Reply).where(Reply.id.in_(reply_ids)))
+
+
 def register_model(session: Session, version: str, retake_sigma: float) -> None:
     model = session.scalar(select(Model).where(Model.version == version)) or Model(version=version)
     model.retake_sigma, model.loaded_at = retake_sigma, utc_now()
     session.add(model)
 
 
-def queue_rescoring(session: Session) -> None:
-    """Keep a batch of the photos that an earlier model scored before the workers, newest first."""
+def queue_rescoring(session: Session, subject: Subject | None = None) -> None:
+    """Keep a batch of the photos that an earlier model scored before the workers, or add all of one subject's."""
     model = current_model(session)
     if model is None:
         return
     queued = session.scalars(select(Job.photo_id).where(Job.kind == JobKind.RESCORE)).all()
-    earlier = select(Model.version).where(Model.id != model.id)
-    stale = select(Photo.id, Photo.account_id).where(
-        Photo.model.in_(earlier), Photo.id.not_in(queued), ~Photo.rescoring_failed
-    )
-    for photo_id, account_id in session.execute(stale.order_by(Photo.id.desc()).limit(RESCORING_BATCH - len(queued))):
+    stale = select(Photo.id, Photo.account_id).where(Photo.id.not_in(queued), ~Photo.rescoring_failed)
+    if subject:
+        stale = stale.where(Photo.subject_id == subject.id, Photo.model != model.version)
+    else:
+        earlier = select(Model.version).where(Model.id != model.id)
+        stale = stale.where(Photo.model.in_(earlier)).limit(max(0, RESCORING_BATCH - len(queued)))
+    for photo_id, account_id in session.execute(stale):
         session.add(Job(kind=JobKind.RESCORE, account_id=account_id, photo_id=photo_id))

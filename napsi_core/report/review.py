@@ -15,7 +15,7 @@ from napsi_core.report.tile import CORNERS, nail_tile, part_spans
 
 def review_sheet(nails: Sequence[NailCrop]) -> bytes:
     """A JPEG of a whole visit, so that its scores are accepted with every nail in view."""
-    blocks = [line(Span(f"{wording.count(len(nails), 'nail')} to review", TITLE, bold=True))]
+    blocks = [line(Span(f"This visit: {wording.count(len(nails), 'nail')}", TITLE, bold=True))]
     if dark_band := wording.dark_band(nail for nail, _ in nails):
         blocks.append(layout.warning(dark_band))
     return layout.page(blocks + cards(nails, widest_row=3 if len(nails) <= 9 else 4))

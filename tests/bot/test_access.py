@@ -1,0 +1,153 @@
+"""Every button, pressed with forged data by every kind of person."""
+
+import inspect
+from datetime import date
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import select, update
+
+from bot import router
+from bot.buttons import Action, encode
+from bot.routes import BUTTONS, COMMANDS
+from bot.texts import general
+from napsi_core.records import people, sharing
+from napsi_core.records.columns import utc_now
+from napsi_core.records.tables import Account, Base, Grant, Nail, Photo, Reply, Subject, Treatment, Visit
+from tests.napsi_core.records import factories
+from tests.napsi_core.records.factories import LEFT, filed_photo
+
+# Written out by hand, so that a wrong right on a handler fails here.
+ON_A_VISIT = {Action.PHOTO, Action.WHY, Action.VISIT}
+REVIEWING = {Action.REVIEW_NAIL, Action.TOGGLE, Action.STRIKE, Action.ASK_NOTE, Action.TYPED_NOTE, Action.SIGN}
+FOLLOWING = {Action.ASK_PHOTOS, Action.LEAVE}
+ON_A_HISTORY = {
+    *(Action.HISTORY, Action.VISITS, Action.REPORT, Action.PATIENT),
+    *(Action.COMPARE_LATEST, Action.COMPARE_MENU, Action.COMPARE),
+}
+ON_RECORDS = {action for action, route in BUTTONS.items() if route.record}
+MAY = {
+    "owner": ON_RECORDS - REVIEWING - FOLLOWING - {Action.LEAVE_UNFILED, Action.DELETE_PATIENT},
+    "allowed": ON_A_VISIT | REVIEWING | ON_A_HISTORY | FOLLOWING,
+    "holder of this visit": ON_A_VISIT | REVIEWING,
+    "holder of another visit": set(),
+    "asking": set(),
+    "revoked": set(),
+    "stranger": set(),
+}
+
+
+@pytest.fixture
+def scene(world):
+    cast = {role: world.person(role) for role in MAY}
+    with world.db.session() as session:
+        accounts = {role: people.find_account(session, person.telegram_id) for role, person in cast.items()}
+        subject = people.own_subject(session, accounts["owner"])
+        other = filed_photo(session, subject, [4] * 5, LEFT, day=date(2020, 1, 1))
+        photo = filed_photo(session, subject, [2] * 5, LEFT)
+        session.add(treatment := Treatment(subject=subject, name="drug", day=date(2020, 1, 1), stopped=False))
+        factories.grant(session, subject, accounts["allowed"])
+        factories.grant(session, subject, accounts["holder of this visit"], photo.visit)
+        factories.grant(session, subject, accounts["holder of another visit"], other.visit)
+        sharing.end(session, factories.grant(session, subject, accounts["revoked"]))
+        sharing.ask(session, request := sharing.create_link(session, subject, None), accounts["asking"])
+        records = {Account: subject.owner, Subject: subject, Visit: photo.visit, Photo: photo, Nail: photo.nails[0]}
+        ids = {table: record.id for table, record in (records | {Treatment: treatment, Grant: request}).items()}
+    numbers = {
+        Action.NAME_ALL: [5, 0],
+        Action.PICK_DATE: [date(2021, 1, 1).toordinal()],
+        Action.DATE_TREATMENT: [date(2021, 1, 1).toordinal()],
+        Action.MOVE: [subject.id],
+        Action.HISTORY: [3],
+        Action.COMPARE: [other.visit_id, photo.visit_id],
+        Action.SIGN: [photo.visit.revision],
+        Action.DELETE_ALL: [int(utc_now().timestamp() // 60)],
+    }
+    return SimpleNamespace(cast=cast, ids=ids, numbers=numbers)
+
+
+def press_data(scene, action):
+    route = BUTTONS[action]
+    rest = scene.numbers.get(action) or [1] * (len(inspect.signature(route.handler).parameters) - 2)
+    return encode(action, scene.ids[route.record], *rest)
+
+
+def attempt(world, person, **content):
+    """The replies to anyone, and whether any record changed. Nothing is kept."""
+
+    def records():
+        tables = (table for name, table in Base.metadata.tables.items() if name not in ("outbox", "accounts"))
+        return [session.execute(select(table).order_by(table.c.id)).all() for table in tables]
+
+    with world.db.session() as session:
+        before = records()
+        router.handle(session, world.context, person.incoming(**content))
+        session.flush()
+        outcome = [reply.body for reply in session.scalars(select(Reply))], records() != before
+        session.rollback()
+    return outcome
+
+
+def test_every_action_has_a_handler_and_every_command_is_in_the_menu():
+    assert set(BUTTONS) == set(Action)
+    assert set(COMMANDS) == {"start", *general.MENU}
+
+
+@pytest.mark.parametrize("role", MAY)
+def test_each_role_can_do_exactly_what_it_may(world, scene, role):
+    done = set()
+    for action in ON_RECORDS:
+        replies, changed = attempt(world, scene.cast[role], press=press_data(scene, action))
+        assert replies, action
+        if [reply["text"] for reply in replies] == [general.UNAVAILABLE]:
+            assert not changed or role == "allowed", action
+        else:
+            done.add(action)
+    assert done == MAY[role]
+
+
+@pytest.mark.parametrize("role", ["asking", "revoked", "stranger"])
+def test_no_command_or_plain_button_shows_an_outsider_anything(world, scene, role):
+    person = scene.cast[role]
+    arities = {action: len(inspect.signature(BUTTONS[action].handler).parameters) - 1 for action in Action}
+    contents = [{"press": encode(action, *[1] * arities[action])} for action in set(Action) - ON_RECORDS]
+    for content in contents + [{"text": f"/{name}"} for name in COMMANDS]:
+        replies, _ = attempt(world, person, **content)
+        assert replies, content
+        assert "owner" not in str(replies), content
+    assert world.draw(person.send(press=Action.PATIENTS_CSV)[0]).count(b"\n") == 1
+
+
+def test_one_visit_gives_one_visit_in_the_worklist_and_its_csv(world, scene):
+    holder = scene.cast["holder of another visit"]
+    assert "1 Jan 2020 only" in str(holder.say("/patients").buttons)
+    rows = world.draw(holder.press("CSV")).decode().splitlines()[1:]
+    assert len(rows) == 5
+    assert all("2020-01-01" in row for row in rows)
+
+
+def test_a_second_id_in_a_button_is_checked_too(world, scene):
+    stranger = scene.cast["stranger"]
+    stranger.photo([1])
+    with world.db.reading() as session:
+        own = session.scalars(select(Photo).order_by(Photo.id.desc())).first()
+    for data in (
+        encode(Action.MOVE, own.id, scene.ids[Subject]),
+        encode(Action.COMPARE, own.subject_id, own.visit_id, scene.ids[Visit]),
+    ):
+        assert stranger.send(press=data)[0].text == general.UNAVAILABLE
+
+
+def test_an_album_that_spans_two_visits_shows_only_the_shared_one(world, scene):
+    with world.db.session() as session:
+        session.execute(update(Photo).values(album="one", picture_message_id=1))
+    (reply,) = scene.cast["holder of this visit"].send(press=encode(Action.PHOTO, scene.ids[Photo], 1))
+    assert reply.text.count("NAPSI") == 1
+
+
+@pytest.mark.parametrize("role", ["owner", "allowed"])
+def test_wild_numbers_get_an_answer(world, scene, role):
+    for action in MAY[role]:
+        head = press_data(scene, action).split(":")
+        for data in (":".join(head[:2] + ["999999999"] * len(head[2:])), ":".join([*head, "1"]), action):
+            assert attempt(world, scene.cast[role], press=data)[0], data

@@ -1,0 +1,100 @@
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.captions import Caption, read_caption
+from napsi_core.napsi import Finger, Hand
+
+TODAY = date(2026, 6, 10)
+MARCH_4, APRIL_3 = date(2026, 3, 4), date(2026, 4, 3)
+SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %y", "%B %d, %Y", "%d-%b-%Y", "%d%b%Y", "%Y%m%d")
+seeded = settings(derandomize=True, deadline=None)
+days = st.dates(date(2000, 1, 1), TODAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("03/04/2026", [MARCH_4, APRIL_3]),
+        ("3.4.26", [MARCH_4, APRIL_3]),
+        ("03/04", [MARCH_4, APRIL_3]),
+        ("25/12/2025", [date(2025, 12, 25)]),
+        ("12/25/25", [date(2025, 12, 25)]),
+        ("taken on the 4th of March", [MARCH_4]),
+        ("MARCH 4th", [MARCH_4]),
+        ("4. Mar. 2026", [MARCH_4]),
+        ("4 March, 10:30", [MARCH_4]),
+        ("4 March, 15 mg", [MARCH_4]),
+        ("24 Dec", [date(2025, 12, 24)]),
+        ("March 2025", [date(2025, 3, 15)]),
+        ("June 2026", [TODAY]),
+        ("yesterday", [date(2026, 6, 9)]),
+        ("two weeks ago", [date(2026, 5, 27)]),
+        ("7 months ago", [date(2025, 11, 10)]),
+        ("before treatment 4 March 2026", [MARCH_4]),
+        ("after 3 months of MTX 2026-03-04", [MARCH_4]),
+        ("31/02/2026", []),
+        ("30 February", []),
+        ("was 14/40, now 3/8", None),
+        ("nail 2 may be worse", None),
+        ("worse than 3 weeks ago", None),
+        ("better than last month", None),
+        ("itchy since 4 March", None),
+        ("started methotrexate on 4 March", None),
+        ("seeing the doctor tomorrow", None),
+        ("it hurt yesterday", None),
+        ("week 12", None),
+    ],
+)
+def test_dates(text, expected):
+    assert read_caption(text, TODAY).days == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "hand", "fingers"),
+    [
+        ("Left thumb", "left", "thumb"),
+        ("right", "right", ""),
+        ("R hand", "right", ""),
+        ("left, 4 March", "left", ""),
+        ("the index finger of my right hand", "right", "index"),
+        ("left hand: index and middle", "left", "index middle"),
+        ("pinky (left)", "left", "little"),
+        ("right thumbnail", "right", "thumb"),
+        ("both thumbs", None, "thumb"),
+        ("left thumb and right thumb", None, "thumb"),
+        ("left and right hand", None, ""),
+        ("left hand, little better", "left", ""),
+        ("right after the injection", None, ""),
+        ("is the thumb all right", None, ""),
+        ("only a little left", None, ""),
+        ("I left the ring on", None, ""),
+    ],
+)
+def test_names(text, hand, fingers):
+    caption = read_caption(text, TODAY)
+    assert (caption.hand, caption.fingers) == (hand, set(fingers.split()))
+
+
+@seeded
+@given(days, st.sampled_from(SPELLINGS), st.sampled_from(Hand), st.sampled_from(Finger), st.booleans())
+def test_a_name_and_a_date_are_read_back_in_any_order(day, spelling, hand, finger, name_first):
+    parts = [f"{hand} {finger}", day.strftime(spelling)]
+    text = " ".join(parts if name_first else reversed(parts))
+    assert read_caption(text, TODAY) == Caption([day], hand, {finger})
+
+
+@seeded
+@given(days, st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y"]))
+def test_a_date_in_digits_is_never_guessed(day, spelling):
+    meant = read_caption(day.strftime(spelling), TODAY).days
+    assert day in meant
+    assert len(meant) == (2 if day.day <= 12 and day.day != day.month else 1)
+
+
+@seeded
+@given(st.text() | st.lists(st.sampled_from([*"019/.- ", "may", "left", "ſep", "999", " years ago"])).map("".join))
+def test_any_text_means_at_most_two_days(text):
+    assert len(read_caption(text, TODAY).days or []) <= 2

@@ -1,0 +1,155 @@
+"""Sharing, review, the worklist, and photos taken in clinic."""
+
+from datetime import timedelta
+
+from sqlalchemy import select, update
+
+from bot.texts import clinic, general
+from napsi_core.napsi import NailState
+from napsi_core.records import erasure, people
+from napsi_core.records.columns import utc_now
+from napsi_core.records.tables import Grant, Photo
+from tests.bot.world import buttons
+from tests.napsi_core.records.factories import LEFT, RIGHT
+
+
+def test_a_link_works_once_and_expires(world):
+    ann, doctor, late = (world.person(name) for name in ("Ann", "Dr A", "Dr B"))
+    link = ann.say("/share")
+    assert ann.open_link(link).text == clinic.OWN_LINK
+    assert doctor.open_link(link).text == clinic.REQUEST_SENT
+    assert late.open_link(link).text == clinic.LINK_DEAD
+    (request,) = ann.read()
+    ann.press("Refuse")
+    assert ann.press("Allow", on=request).text == clinic.REQUEST_CLOSED
+    assert [message.text for message in doctor.read()] == [clinic.REQUEST_REFUSED]
+
+    link = ann.say("/share")
+    with world.db.session() as session:
+        session.execute(update(Grant).values(expires_at=utc_now()))
+    assert late.open_link(link).text == clinic.LINK_DEAD
+
+
+def test_an_invite_is_reusable_and_a_refusal_tells_the_clinician_nothing(world):
+    doctor, ann, bob = (world.person(name) for name in ("Dr A", "Ann", "Bob"))
+    invite = doctor.say("/invite")
+    for patient, answer in ((ann, "Allow"), (bob, "Refuse")):
+        assert "Dr A asks to see" in patient.open_link(invite).text
+        patient.press(answer)
+    assert ["Ann" in message.text for message in doctor.read()] == [True]
+    assert ann.open_link(invite).text == clinic.ALREADY_SHARED
+    doctor.press("Replace this link")
+    assert bob.open_link(invite).text == clinic.LINK_DEAD
+
+
+def test_revoking_stops_messages_that_are_not_yet_sent(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.share_with(doctor)
+    ann.photo([1] * 5, LEFT)
+    ann.press("Revoke", on=ann.say("/shares"))
+    assert doctor.read() == []
+
+
+def test_nobody_signs_for_a_nail_that_came_after_they_looked(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor)
+    doctor.press("Review")
+    assert "awaits a clinician's review" in ann.photo([8] * 5, RIGHT).text
+    assert clinic.REVIEW_OUTDATED in doctor.press("Accept all").text
+    assert ann.read() == []
+    assert "45/80" in doctor.press("Accept all").text
+
+
+def test_a_clinician_scores_a_refused_nail_and_strikes_out_another(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([NailState.BLURRED, 4], LEFT[:2])
+    ann.share_with(doctor)
+    for label in ("Review", "Left little", "Bed 3", "Nail ▶", "Strike out", "Done", "Sign off"):
+        assert world.draw(doctor.press(label))
+    (result,) = ann.read()
+    assert "1/8, 1 of 10 nails" in result.text
+    assert "Left little: 1 (matrix 0, bed 1), reviewed; model gave none" in result.text
+    assert "Left ring: no score, struck out in review; model 4" in result.text
+
+
+def test_the_worklist_puts_warnings_first_then_unreviewed_then_worsening(world):
+    doctor = world.person("Dr A")
+    for name, later, pigment, reviewed in (
+        ("Warned", 1, True, True),
+        ("Unreviewed", 1, False, False),
+        ("Worse", 6, False, True),
+        ("Steady", 1, False, True),
+    ):
+        patient = world.person(name)
+        patient.photo([1] * 5, LEFT, "1 Jan 2020")
+        patient.photo([later] * 5, LEFT, pigment=pigment)
+        patient.share_with(doctor)
+        if reviewed:
+            doctor.press("Review")
+            doctor.press("Accept all")
+    labels = [label.split(" · ")[0] for label in buttons(doctor.say("/patients"))]
+    assert labels == ["⚠️ Warned", "🆕 Unreviewed", "📈 Worse", "Steady", "CSV of all"]
+
+    doctor.press("Worse")
+    doctor.press("Ask for photos")
+    assert clinic.PHOTOS_ASKED_ALREADY in doctor.press("Ask for photos").text
+
+
+def test_five_hundred_patients_are_paged_and_searched(world):
+    doctor = world.person("Dr A")
+    with world.db.session() as session:
+        account = people.find_account(session, doctor.telegram_id)
+        for number in range(500):
+            people.patient(session, account, f"P{number}")
+    assert "500 patients, 0 to review. Page 1 of 63" in doctor.say("/patients").text
+    assert "Page 63 of 63" in doctor.press("⏭").text
+    assert list(buttons(doctor.say("/patients p317"))) == ["P317 · no visit yet"]
+
+
+def test_two_patients_never_merge_and_a_misfiled_photo_moves(world):
+    doctor = world.person("Dr A")
+    doctor.say("/patient a1")
+    assert doctor.photo([1] * 5, LEFT).text.startswith("👤 Patient A1")
+    asked = doctor.photo([2] * 5, RIGHT, sent_at=utc_now() + timedelta(minutes=20))
+    assert "Whose photo" in asked.text
+    assert "Patient" not in asked.text
+    doctor.say("/patient B2")
+    filed = doctor.press("File the last photo here")
+    assert filed.text.startswith("👤 Patient B2")
+    assert "10/40, 5 of 10 nails. Still missing: left hand" in filed.text
+
+    doctor.press("Move")
+    assert "15/80, 10 of 10 nails" in doctor.press("A1").text
+    assert "No visits" in doctor.say("/history").text
+    doctor.press("My own nails", on=doctor.say("/patient"))
+    assert doctor.say("/history").text.startswith("👤 Your own nails\nNo visits")
+
+
+def test_score_only_is_filed_nowhere_and_soon_forgotten(world):
+    doctor = world.person("Dr A")
+    doctor.press("Score only", on=doctor.say("/patient"))
+    assert "filed nowhere" in doctor.photo([3]).text
+    assert "No visits" in doctor.say("/history").text
+    with world.db.session() as session:
+        erasure.forget_expired(session, utc_now() + timedelta(hours=1), None)
+        assert session.scalars(select(Photo)).all() == []
+    doctor.change(choice_until=utc_now())
+    assert "Whose photo" in doctor.photo([3]).text
+
+
+def test_a_clinic_visit_gets_a_second_opinion_and_the_record_can_be_deleted(world):
+    doctor, colleague = world.person("Dr A"), world.person("Dr B")
+    doctor.say("/patient A1")
+    doctor.photo([2] * 5, LEFT)
+    (shared,) = doctor.share_with(colleague, doctor.press("Share visit"))
+    assert shared.text.startswith("👤 Patient A1, from Dr A")
+    assert shared.protected
+    colleague.press("Review")
+    colleague.press("Accept all")
+    assert "Reviewed by Dr B" in doctor.read()[0].text
+
+    doctor.press("A1", on=doctor.say("/patients"))
+    doctor.press("Delete record")
+    assert doctor.press("Yes, delete").text == clinic.PATIENT_DELETED
+    assert colleague.press("Review again").text == general.UNAVAILABLE

@@ -1,0 +1,146 @@
+"""The clinical rules for every result, and the dialogues round a photo."""
+
+from datetime import timedelta
+
+from bot.conversations import arrivals
+from bot.texts import general, results
+from napsi_core.napsi import NailState
+from napsi_core.records import work
+from napsi_core.records.columns import utc_now
+from napsi_core.records.tables import JobKind
+from napsi_core.report.wording import CAVEAT
+from tests.bot.world import buttons
+from tests.napsi_core.records.factories import LEFT, RIGHT
+
+
+def test_a_missing_nail_has_a_reason_and_a_tip_and_is_never_zero(world):
+    text = world.person("Ann").photo([3, NailState.POLISH, 0, NailState.BLURRED, 4], LEFT).text
+    assert text.startswith("NAPSI 7/24, 3 of 10 nails")
+    assert "Left ring: no score, nail polish" in text
+    assert "Take the polish off" in text
+    assert "Still missing: left index, ring and right hand" in text
+    assert text.endswith(CAVEAT)
+
+
+def test_a_dark_band_is_flagged_even_on_a_nail_with_no_score(world):
+    text = world.person("Ann").photo([NailState.TOENAIL], pigment=True).text
+    assert "No nail could be scored" in text
+    assert "needs a look in person" in text
+
+
+def test_lifting_of_one_single_nail_is_pointed_out(world):
+    assert results.ONE_LIFTED in world.person("Ann").photo([0, 0, 1, 0, 0], LEFT).text
+    assert results.ONE_LIFTED not in world.person("Bob").photo([0, 1, 1, 0, 0], LEFT).text
+
+
+def test_unnamed_retakes_are_never_added_up(world):
+    ann = world.person("Ann")
+    ann.photo([2] * 4)
+    assert "8 unnamed nails, mean 2.0 of 8" in ann.photo([2] * 4).text
+    assert "8/32, 4 of 10 nails, and 4 unnamed nails not counted" in ann.press("Left hand").text
+
+
+def test_two_thumbs_take_one_tap_and_any_other_nails_two(world):
+    ann = world.person("Ann")
+    ann.photo([1, 2])
+    assert "Left thumb: 1" in ann.press("Both thumbs").text
+    ann.photo([3])
+    ann.press("Name fingers")
+    assert "Right ring: 3" in ann.press("Right ring").text
+    ann.photo([4, 5, 6])
+    ann.press("Name fingers")
+    assert "Left index: 6" in ann.press("Left index–ring").text
+
+
+def test_a_false_nail_is_dropped_and_restored(world):
+    ann = world.person("Ann")
+    first = ann.photo([1, 1, 8, 1, 1])
+    ann.press("Fix")
+    ann.press("Nail #3")
+    dropped = ann.press("Not a nail")
+    assert dropped.text.startswith("NAPSI 4/32")
+    assert world.draw(dropped)
+    assert ann.press("Left hand", on=first).text == general.UNAVAILABLE  # That button was for five nails.
+    ann.press("Fix", on=dropped)
+    assert ann.press("Restore #3").text.startswith("NAPSI 12/40")
+
+
+def test_an_ambiguous_date_is_asked_and_a_future_one_refused(world):
+    ann = world.person("Ann")
+    assert "Which day" in ann.photo([1] * 5, LEFT, "03/04/2020").text
+    assert "No visits" in ann.say("/history").text
+    assert "Filed under 3 Apr 2020" in ann.press("3 Apr 2020").text
+
+    assert "in the future" in ann.photo([1] * 5, LEFT, f"{utc_now() + timedelta(days=3):%Y-%m-%d}").text
+    ann.press("Change date")
+    assert ann.say("soon").text == results.NO_DATE
+    assert "Filed under 5 May 2020" in ann.say("5 May 2020").text
+    assert len(buttons(ann.say("/visits"))) == 2
+
+
+def test_a_question_traps_nobody(world):
+    ann = world.person("Ann")
+    ann.say("/treatment")
+    ann.press("Started")
+    assert "NAPSI" in ann.photo([1]).text
+    assert ann.say("thanks").text == general.NOT_UNDERSTOOD
+
+
+def test_the_same_photo_with_a_new_caption_is_corrected_not_added(world):
+    ann = world.person("Ann")
+    ann.photo([1] * 4, fingerprint="same")
+    again = ann.photo([1] * 4, caption="left hand 5 May 2020", fingerprint="same")
+    assert "Visit of 5 May 2020: 4/32" in again.text
+    assert list(buttons(ann.say("/visits"))) == ["5 May 2020 · 4/32, 4 of 10 nails · baseline"]
+
+
+def test_the_trend_follows_a_deleted_photo_and_a_deleted_visit(world):
+    ann = world.person("Ann")
+    ann.photo([4] * 5, LEFT, "1 Jan 2020")
+    ann.photo([4] * 5, RIGHT, "1 Jan 2020")
+    ann.photo([1] * 5, LEFT)
+    result = ann.photo([4] * 5, RIGHT)
+    assert "40 → 25" in ann.messages[-1].text
+    ann.press("Fix", on=result)
+    ann.press("Delete photo")
+    ann.press("Yes, delete")
+    assert "20 → 5, better by 75% (NAPSI-75)" in ann.messages[-1].text
+    assert ann.press("Why?", on=result).text == general.UNAVAILABLE
+
+    ann.press("1 Jan 2020", on=ann.say("/visits"))
+    ann.press("Delete visit")
+    ann.press("Yes, delete")
+    assert "second visit" in ann.say("/history").text
+
+
+def test_two_models_are_never_compared_and_the_history_is_scored_again_first(world):
+    ann = world.person("Ann")
+    ann.photo([8] * 5, LEFT, "1 Jan 2020", model="old")
+    with world.db.session() as session:
+        work.register_model(session, "new", 0.7)
+    ann.photo([1] * 5, LEFT, model="new")
+    text = ann.say("/history").text
+    assert "→" not in text
+    assert "scoring the earlier visits again" in text
+    with world.db.reading() as session:
+        assert [job.kind for job in work.due_jobs(session)] == [JobKind.RESCORE]
+
+
+def test_treatments(world):
+    ann = world.person("Ann")
+    assert "future" in ann.say("/treatment cream 1 Jan 2099").text
+    assert "a name" in ann.say(f"/treatment {'x' * 61}").text
+    assert "1 Feb 2020: stopped MTX 15 mg" in ann.say("/treatment MTX 15 mg stopped on 1 Feb 2020").text
+    assert "which day" in ann.say("/treatment I started cream 03/04/2020").text
+    assert "4 Mar 2020: started cream" in ann.press("4 Mar 2020").text
+    remaining = ann.press("Remove").text
+    assert "MTX" in remaining
+    assert "cream" not in remaining
+
+
+def test_a_flood_is_refused_once_and_others_are_served(world, monkeypatch):
+    monkeypatch.setattr(arrivals, "LONG_QUEUE", arrivals.MAX_UNFINISHED)
+    ann, bob = world.person("Ann"), world.person("Bob")
+    replies = [reply.text for _ in range(arrivals.MAX_UNFINISHED + 5) for reply in ann.send(file_id="file")]
+    assert replies == [results.FLOOD]
+    assert [reply.text for reply in bob.send(file_id="file")] == [results.busy(arrivals.MAX_UNFINISHED)]

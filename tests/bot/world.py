@@ -1,0 +1,95 @@
+"""Conversations run against a real database, in this process, with photos whose scores the test chooses."""
+
+from itertools import count
+
+from sqlalchemy import select
+
+from bot import attachments, router
+from bot.chat import Context
+from bot.conversations import filing
+from bot.incoming import Incoming
+from bot.outgoing import Outgoing
+from napsi_core.records import people
+from napsi_core.records.columns import utc_now
+from napsi_core.records.tables import Photo, Reply
+from napsi_core.settings import Settings
+from tests.napsi_core.records import factories
+
+_message_ids = count(1)
+
+
+class World:
+    def __init__(self, db):
+        self.db, self.context = db, Context(Settings(), "test_bot")
+
+    def person(self, name):
+        with self.db.session() as session:
+            return Person(self, factories.account(session, name))
+
+    def draw(self, message):
+        with self.db.reading() as session:
+            return attachments.make(message.attachment, self.context.settings.time_zone, session)
+
+
+class Person:
+    def __init__(self, world, account):
+        self.world, self.name, self.telegram_id = world, account.name, account.telegram_id
+        self.messages = []
+
+    def incoming(self, **content):
+        sender = (self.telegram_id, True, self.telegram_id, self.name)
+        return Incoming(*sender, next(_message_ids), **{"sent_at": utc_now().timestamp()} | content)
+
+    def send(self, **content):
+        with self.world.db.session() as session:
+            router.handle(session, self.world.context, self.incoming(**content))
+        return self.read()
+
+    def say(self, text):
+        return self.send(text=text)[0]
+
+    def press(self, label, on=None):
+        """The newest button whose label holds these words."""
+        message, data = next(
+            (message, data)
+            for message in ([on] if on else reversed(self.messages))
+            for text, data in buttons(message).items()
+            if label in text
+        )
+        return self.send(press=data, on_picture=message.has_file)[0]
+
+    def photo(self, scores, names=None, caption="", sent_at=None, fingerprint=None, **options):
+        self.send(file_id="file", text=caption, sent_at=(sent_at or utc_now()).timestamp())
+        with self.world.db.session() as session:
+            photo = session.scalars(select(Photo).order_by(Photo.id.desc())).first()
+            photo.fingerprint = fingerprint
+            factories.store(session, photo, factories.assessment(scores, names, **options))
+            filing.announce(self.world.context, [photo.id], session)
+        return self.read()[0]
+
+    def read(self):
+        """Take this person's replies out of the outbox."""
+        with self.world.db.session() as session:
+            owed = session.scalars(select(Reply).where(Reply.chat_id == self.telegram_id).order_by(Reply.id)).all()
+            for reply in owed:
+                session.delete(reply)
+        self.messages += (new := [Outgoing.from_json(reply.body) for reply in owed])
+        return new
+
+    def change(self, **columns):
+        with self.world.db.session() as session:
+            for name, value in columns.items():
+                setattr(people.find_account(session, self.telegram_id), name, value)
+
+    def open_link(self, message):
+        return self.say(f"/start {message.text.split('?start=')[1].split()[0]}")
+
+    def share_with(self, viewer, link=None):
+        viewer.open_link(link or self.say("/share"))
+        self.read()
+        self.press("Allow")
+        return viewer.read()
+
+
+def buttons(message):
+    return {label: data for row in message.buttons for label, data in row}

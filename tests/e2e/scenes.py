@@ -1,0 +1,74 @@
+"""People who have agreed to the terms, and photos made from the drawn hand."""
+
+import io
+import re
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from PIL import Image, ImageDraw
+
+from napsi_core.napsi import Finger, Hand
+from napsi_core.records.database import Database
+from napsi_core.records.people import find_account
+from napsi_core.report import wording
+from napsi_core.report.sample import drawn_hand, drawn_plates
+from tests.support.photos import jpeg, variant
+
+RESULT = re.compile(r"NAPSI (\d+)/(\d+), (\d+) of 10 nails")
+TREND = "Latest, "
+_drawn = cache(drawn_hand)
+
+
+def member(service, name="Ann", **options):
+    person = service.person(name, **options)
+    person.ask("/remind", button="I agree")
+    person.press("I agree")
+    person.expect("Reminders are off")
+    return person
+
+
+def whole_hand(hand=Hand.LEFT, severity=0.5, take=0):
+    """Each `take` is another file of the same picture."""
+    return variant(_drawn(hand, 0, severity), take)
+
+
+def fingers(which, hand=Hand.LEFT, severity=0.5, take=0):
+    """The other nails are painted out, so that the picture can't tell which fingers these are."""
+    picture = Image.open(io.BytesIO(whole_hand(hand, severity, take)))
+    for finger, plate in drawn_plates(hand).items():
+        if finger not in which:
+            radius = plate.length * 1.1
+            box = (plate.x - radius, plate.y - radius, plate.x + radius, plate.y + radius)
+            ImageDraw.Draw(picture).ellipse(box, picture.getpixel((20, 20)))
+    return jpeg(picture)
+
+
+def fingertips(hand=Hand.LEFT, **options):
+    return fingers(set(Finger) - {Finger.THUMB}, hand, **options)
+
+
+def days_ago(days):
+    return wording.day(datetime.now(UTC) - timedelta(days=days))
+
+
+def score(person, photo, caption=None):
+    sent = person.send_photo(photo, caption)
+    while (result := person.expect(RESULT)).reply_to != sent.id:
+        pass
+    return result
+
+
+def with_account(service, person, act):
+    """Look at or change a person's records behind the bot's back."""
+    db = Database.open(service.settings)
+    try:
+        with db.session() as session:
+            return act(session, find_account(session, person.id))
+    finally:
+        db.close()
+
+
+def share(patient, clinician, link):
+    clinician.open_link(link)
+    patient.press("Allow", on=patient.expect(clinician.name, button="Allow"))
+    return clinician.expect("You can now see")

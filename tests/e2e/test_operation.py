@@ -1,0 +1,128 @@
+"""Restarts, Telegram's faults, deletion, and the operator's settings."""
+
+import json
+import shutil
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from napsi_cli.standin.faults import Fault
+from napsi_core.records import people
+from napsi_core.records.columns import utc_now
+from napsi_core.records.courses import load_course
+from napsi_core.records.tables import Job, Photo, PhotoState
+from napsi_core.vision.bundle import MANIFEST, SHIPPED
+from tests.e2e.scenes import RESULT, days_ago, fingertips, member, score, share, whole_hand, with_account
+from tests.support.waiting import wait_until
+
+
+def photo_states(service, person):
+    theirs = select(Photo.state).order_by(Photo.id)
+    return with_account(service, person, lambda session, it: session.scalars(theirs.filter_by(account=it)).all())
+
+
+@pytest.mark.parametrize(
+    ("fault", "method"),
+    [
+        (Fault.RATE_LIMIT, "sendPhoto"),
+        (Fault.SERVER_ERROR, "sendPhoto"),
+        (Fault.SERVER_ERROR, "getFile"),
+        (Fault.HANG, "sendPhoto"),
+        (Fault.EXPIRED_LINK, None),
+        (Fault.DUPLICATE_UPDATE, None),
+    ],
+)
+def test_a_fault_of_telegrams_costs_no_photo_and_doubles_none(service, fault, method):
+    ann, faults = member(service), service.telegram.faults
+    before = faults.fired[fault]
+    faults.add(fault, method)
+    score(ann, whole_hand())
+    assert ann.drain(0.5) == []
+    assert faults.fired[fault] == before + 1
+    assert photo_states(service, ann) == [PhotoState.DONE]
+
+
+def test_buttons_questions_and_reminders_survive_a_kill(service):
+    ann = member(service)
+    ann.press("Remind me")
+    ann.expect("Reminders are on")
+    result = score(ann, fingertips())
+    ann.press("Started", on=ann.ask("/treatment", button="Started"))
+    ann.expect("What was started")
+    service.bot.kill()
+    with_account(service, ann, lambda _, account: setattr(account, "remind_at", utc_now()))
+    service.bot.start()
+
+    assert "nail" not in ann.expect("Four weeks have passed").text
+    ann.ask("cream", "started cream")
+    ann.press("Left hand", on=result)
+    ann.expect("Left index")
+
+
+def test_delete_takes_queued_photos_and_shares_with_it(service):
+    ann, doctor = member(service), member(service, "Dr Lee")
+    score(ann, whole_hand())
+    shared = share(ann, doctor, ann.ask("/share", "works once").links[0])
+    service.worker.stop()
+    ann.send_photo(whole_hand(take=1))
+    wait_until(lambda: PhotoState.QUEUED in photo_states(service, ann), "the photo to be queued")
+    ann.press("Yes, delete everything", on=ann.ask("/delete", "Delete everything?"))
+    assert "stay with Telegram" in ann.expect("is deleted").text
+
+    service.worker.start()
+    score(doctor, whole_hand())  # So the worker has come past the deleted job.
+    assert ann.drain() == []
+    assert with_account(service, ann, lambda session, account: (account, session.scalar(select(Job.id)))) == (
+        None,
+        None,
+    )
+    doctor.press("Review", on=shared)
+    doctor.expect("no longer available")
+
+
+def test_logs_and_redis_hold_no_token_name_caption_or_picture(service):
+    ann = member(service, "Annabelle")
+    service.worker.stop()
+    service.telegram.faults.add(Fault.EXPIRED_LINK)
+    ann.send_photo(whole_hand(), "a private caption")
+    wait_until(lambda: service.redis.keys("rq:job:*"), "the job")
+    jobs = [service.redis.hgetall(key) for key in service.redis.keys("rq:job:*") if service.redis.type(key) == b"hash"]
+    service.worker.start()
+    ann.expect(RESULT)
+    held = f"{jobs} {service.bot.log} {service.worker.log}"
+    assert len(str(jobs)) < 2000
+    assert not [it for it in ("Annabelle", "private caption", service.telegram.token.split(":")[1]) if it in held]
+
+
+def test_the_allow_list_retention_and_a_model_upgrade(new_service, tmp_path):
+    service = new_service(NAPSI_ALLOWED_USERS="77", NAPSI_RETENTION_DAYS="30")
+    ann, stranger = member(service, id=77), service.person("Eve")
+    stranger.send_photo(whole_hand())
+    stranger.expect(f"your Telegram id: {stranger.id}")
+    assert with_account(service, stranger, lambda _, account: account) is None
+    assert "deleted 30 days after" in ann.ask("/privacy").text
+
+    for take, days in enumerate((200, 100, 0)):
+        score(ann, whole_hand(take=take), days_ago(days))
+
+    def expire_first(session, _account):
+        session.scalars(select(Photo).order_by(Photo.id)).first().received_at -= timedelta(days=31)
+
+    def course(session, account):
+        return load_course(session, people.own_subject(session, account).id)
+
+    with_account(service, ann, expire_first)
+    bundle = shutil.copytree(SHIPPED, tmp_path / "model")
+    manifest = json.loads((bundle / MANIFEST).read_text())
+    (bundle / MANIFEST).write_text(json.dumps(manifest | {"version": "next"}))
+    service.worker.stop()
+    service.worker.options["env"]["NAPSI_MODEL_DIR"] = str(bundle)
+    service.worker.start()
+
+    def nails():
+        return [nail for visit in with_account(service, ann, course).visits for nail in visit.nails]
+
+    wait_until(lambda: [nail.model for nail in nails()] == ["next"] * 10, "rescoring and retention", every=0.5)
+    assert {nail.first_given[0] for nail in nails()} == {manifest["version"]}
+    assert "no clear change.\nSame 5 nails" in ann.ask("/history", photo=True).text

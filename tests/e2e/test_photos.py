@@ -1,0 +1,161 @@
+"""A photo in, a score out, and the visit that it lands in."""
+
+import io
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from PIL import ExifTags, Image
+from sqlalchemy import select
+
+from bot.texts.general import MENU
+from napsi_core.napsi import Finger, Hand
+from napsi_core.records.tables import Photo, Picture
+from napsi_core.report.wording import CAVEAT
+from tests.e2e.scenes import RESULT, TREND, days_ago, fingers, fingertips, member, score, whole_hand, with_account
+from tests.support.photos import jpeg
+
+
+def test_the_first_photo_waits_for_consent_and_need_not_be_sent_again(service):
+    ann = service.person("Ann")
+    sent = ann.send_photo(whole_hand())
+    terms = ann.expect(button="I agree")
+    assert all(words in terms.text for words in ("store", "Telegram holds", "no diagnosis"))
+    assert ann.drain() == []
+    assert ann.actions == []
+
+    ann.press("I agree")
+    result = ann.expect(RESULT, photo=True)
+    assert result.reply_to == sent.id
+    assert ann.actions == ["upload_photo"]
+    assert all(f"Left {finger}: " in result.text for finger in Finger)
+    assert result.text.endswith(CAVEAT)
+    assert "/new" in result.text
+    assert ann.drain() == []  # No trend after a first visit.
+    assert ann.ask("/history", TREND).photo
+
+    ann.press("Why?", on=result)
+    assert ann.expect("Where the model looked").photo
+
+
+def test_nothing_goes_unanswered(service):
+    ann = member(service)
+    assert len(service.telegram.commands) == len(MENU)
+    ann.send_sticker()
+    ann.expect("only score still photos")
+    ann.send_video()
+    ann.expect("only score still photos")
+    ann.ask("hello?", "I read photos")
+    ann.ask("/dance", "don't know that command")
+    ann.ask("/help", "For a good photo")
+    ann.send_photo(jpeg(Image.new("RGB", (800, 600), "steelblue")))
+    ann.expect("no nail")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        pytest.param(b"%PDF-1.4 a letter", "not a picture", id="a document"),
+        pytest.param(None, "cut off", id="half a photo"),
+        pytest.param(bytes(21 * 1024 * 1024), "over 20 MB", id="too big"),
+    ],
+)
+def test_a_bad_file_gets_its_cause(service, data, cause):
+    ann = member(service)
+    ann.send_file(data or whole_hand()[:20_000])
+    assert not ann.expect(cause).photo
+
+
+def test_a_file_is_read_by_its_bytes_dated_by_its_camera_and_kept_without_metadata(service):
+    ann, exif = member(service), Image.Exif()
+    taken = datetime.now(UTC) - timedelta(days=100)
+    exif[ExifTags.Base.Make] = "Secret Camera"
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}"
+    Image.open(io.BytesIO(whole_hand())).save(file := io.BytesIO(), "JPEG", exif=exif, comment=b"Secret Comment")
+    ann.send_file(file.getvalue(), "scan.txt", "text/plain")
+    result = ann.expect(RESULT)
+    assert f"Filed under {days_ago(100)}, the date in the file" in result.text
+
+    theirs = select(Picture.data).join(Photo)
+    kept = with_account(service, ann, lambda session, it: session.scalars(theirs.filter_by(account_id=it.id)).all())
+    assert len(kept) == 6
+    assert not any(b"Secret" in picture for picture in (*kept, result.photo))
+
+
+def test_fingertips_are_named_with_a_tap_and_the_hand_can_be_switched(service):
+    ann = member(service)
+    result = score(ann, fingertips())
+    assert "Nail #1" in result.text
+    ann.press("Right hand", on=result)
+    named = ann.expect("Still missing")
+    assert named.id == result.id
+    assert named.text.splitlines()[1].startswith("Right index")
+    assert named.photo != result.photo
+    ann.press("Other hand")
+    assert ann.expect("Still missing").text.splitlines()[1].startswith("Left little")
+
+
+def test_a_caption_names_a_single_nail(service):
+    result = score(member(service), fingers({Finger.MIDDLE}), "my right thumb")
+    assert "Right thumb: " in result.text
+
+
+def test_an_album_gets_one_reply_which_follows_its_naming(service):
+    ann = member(service)
+    ann.send_album([fingertips(Hand.LEFT), fingertips(Hand.RIGHT), jpeg(Image.new("RGB", (640, 480), "gray"))])
+    summary = ann.expect("Photo 3: I found no nail")
+    pictures = [message for message in ann.messages if message.photo]
+    assert len(pictures) == 2
+    assert ann.drain() == []
+
+    ann.press("1: Left hand")
+    ann.press("2: Right hand")
+    assert ann.expect("8 of 10 nails. Still missing: left and right thumb").id == summary.id
+    assert all(ann.now(picture).photo != picture.photo for picture in pictures)
+
+
+def test_a_retake_replaces_and_can_be_undone_and_a_copy_is_not_counted(service):
+    ann = member(service)
+    first = RESULT.search(score(ann, whole_hand(severity=1.0)).text)
+    retake = score(ann, whole_hand(severity=0.0))
+    second = RESULT.search(retake.text)
+    assert first[1] != second[1]
+    assert "replaces the earlier left hand" in retake.text
+    assert f"{days_ago(0)}: {second[1]}/40, 5 of 10 nails" in retake.text
+
+    ann.press("Undo retake")
+    ann.expect(f"{days_ago(0)}: {first[1]}/40, 5 of 10 nails")
+
+    ann.ask("/new", "new visit")
+    ann.send_photo(whole_hand(severity=1.0))
+    ann.expect("isn't counted again")
+    assert len(ann.ask("/visits", "Tap a visit").buttons) == 1
+
+    score(ann, whole_hand(take=1))
+    assert ann.expect(TREND).photo
+    assert len(ann.ask("/visits", "Tap a visit").buttons) == 2
+
+
+def test_other_formats_and_orientations_give_the_clean_files_result(service):
+    upright, turned = Image.open(io.BytesIO(whole_hand())), Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    results = set()
+    for picture, kind, options in (
+        (upright, "PNG", {}),
+        (upright.convert("RGBA"), "TIFF", {}),
+        (upright.transpose(Image.Transpose.ROTATE_90), "WEBP", {"lossless": True, "method": 0, "exif": turned}),
+    ):
+        picture.save(file := io.BytesIO(), kind, **options)
+        ann = member(service)
+        ann.send_file(file.getvalue(), "hand.jpg", "application/octet-stream")
+        results.add(ann.expect(RESULT).text)
+    assert len(results) == 1
+
+
+def test_files_as_phones_and_editors_save_them_are_all_read(service, shared):
+    ann = member(service)
+    for file in (path for path in (shared / "files").iterdir() if path.suffix != ".md"):
+        sent = ann.send_file(file.read_bytes(), file.name)
+        while (reply := ann.expect(re.compile(r"."))).reply_to != sent.id:
+            pass
+        assert "I found no nail" in reply.text or CAVEAT in reply.text, file.name

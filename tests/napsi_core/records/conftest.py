@@ -1,0 +1,23 @@
+from contextlib import closing
+
+import pytest
+
+from napsi_core.records.people import own_subject
+from tests.napsi_core.records import factories
+
+
+@pytest.fixture
+def db(database_url):
+    with closing(factories.open_database(database_url)) as database:
+        yield database
+
+
+@pytest.fixture
+def session(db):
+    with db.session() as transaction:
+        yield transaction
+
+
+@pytest.fixture
+def subject(session):
+    return own_subject(session, factories.account(session))

@@ -1,0 +1,55 @@
+from datetime import date, timedelta
+
+from sqlalchemy import func, select
+
+from napsi_core.records import access, erasure, people, photos, reviews
+from napsi_core.records.columns import utc_now
+from napsi_core.records.courses import FORMER_REVIEWER, load_course
+from napsi_core.records.tables import Base, Reply, Treatment
+from tests.napsi_core.records import factories
+from tests.napsi_core.records.factories import LEFT, filed_photo
+
+
+def row_counts(session):
+    session.flush()
+    return {name: session.scalar(select(func.count()).select_from(it)) for name, it in Base.metadata.tables.items()}
+
+
+def test_deleting_an_account_leaves_no_row_of_it(session):
+    doctor = factories.account(session, "Dr A")
+    before = row_counts(session)
+    ann = factories.account(session)
+    subject = people.own_subject(session, ann)
+    visit = filed_photo(session, subject, [1] * 5, LEFT).visit
+    filed_photo(session, people.patient(session, ann, "A1"), [1])
+    photos.store_original(session, factories.new_photo(session, subject), b"queued")
+    session.add(Treatment(subject=subject, name="drug", day=date(2026, 1, 1), stopped=False))
+    factories.grant(session, subject, doctor)
+    access.authorise(session, doctor, access.Right.VIEW, visit)
+    reviews.sign(session, visit, doctor)
+    session.add(Reply(chat_id=doctor.telegram_id, account_id=doctor.id, subject_id=subject.id, body={}))
+
+    erasure.delete_account(session, ann)
+    assert row_counts(session) == before
+
+
+def test_a_review_outlives_its_author_without_the_name(session, subject):
+    doctor = factories.account(session, "Dr A")
+    reviews.sign(session, filed_photo(session, subject, [3]).visit, doctor)
+    erasure.delete_account(session, doctor)
+    (nail,) = load_course(session, subject.id).latest.nails
+    assert (nail.review.score.napsi, nail.review.reviewer) == (3, FORMER_REVIEWER)
+
+
+def test_retention_counts_from_when_a_photo_was_sent_not_from_its_date(session, subject):
+    expired = filed_photo(session, subject, [1], day=date(2020, 2, 2))
+    expired.received_at = utc_now() - timedelta(days=31)
+    filed_photo(session, subject, [2], day=date(2019, 1, 1))
+    idle = factories.account(session)
+    idle.seen_at, idle_id = expired.received_at, idle.telegram_id
+
+    erasure.forget_expired(session, utc_now(), None)
+    assert len(load_course(session, subject.id).visits) == 2
+    erasure.forget_expired(session, utc_now(), 30)
+    assert [visit.at.year for visit in load_course(session, subject.id).visits] == [2019]
+    assert people.find_account(session, idle_id) is None

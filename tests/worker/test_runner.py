@@ -1,0 +1,68 @@
+from contextlib import closing
+from datetime import UTC
+
+import pytest
+from redis import Redis
+from sqlalchemy import select
+
+from napsi_core.records import erasure, people, photos, work
+from napsi_core.records.tables import Account, Job, Nail, Photo, Picture, PictureKind, Problem
+from napsi_core.vision.assessor import Assessor
+from tests.napsi_core.records import factories
+from worker.runner import Runner
+from worker.tasks import Tasks
+
+
+@pytest.fixture(scope="module")
+def assessor():
+    return Assessor()
+
+
+@pytest.fixture
+def runner(database_url, redis_url, assessor):
+    with closing(factories.open_database(database_url)) as db, Redis.from_url(redis_url) as redis:
+        yield Runner(db, redis, Tasks(db, assessor, UTC))
+
+
+@pytest.fixture
+def job_id(runner, hand):
+    with runner.db.session() as session:
+        subject = people.own_subject(session, factories.account(session))
+        photos.store_original(session, factories.new_photo(session, subject), hand)
+        return session.scalars(select(Job.id)).one()
+
+
+def column(runner, wanted):
+    with runner.db.reading() as session:
+        return session.scalars(select(wanted)).all()
+
+
+def test_a_job_that_runs_twice_is_stored_once_and_the_original_is_dropped(runner, job_id):
+    runner.perform(job_id)
+    runner.perform(job_id)
+    assert sorted(column(runner, Nail.number)) == [1, 2, 3, 4, 5]
+    assert PictureKind.ORIGINAL not in column(runner, Picture.kind)
+    assert column(runner, Job.id) == []
+
+
+def test_a_photo_that_always_fails_is_given_up(runner, job_id, assessor, monkeypatch):
+    tries = []
+    monkeypatch.setattr(assessor, "assess", lambda data: tries.append(data) or 1 / 0)
+    for _ in range(work.MAX_ATTEMPTS + 2):
+        runner.perform(job_id)
+    assert len(tries) == work.MAX_ATTEMPTS
+    assert column(runner, Photo.problem) == [Problem.CRASHED]
+    assert column(runner, Picture.id) == []
+
+
+def test_an_account_deleted_while_its_photo_is_scored_stays_deleted(runner, job_id, assessor, monkeypatch):
+    assess = assessor.assess
+
+    def delete_meanwhile(data):
+        with runner.db.session() as session:
+            erasure.delete_account(session, session.scalars(select(Account)).one())
+        return assess(data)
+
+    monkeypatch.setattr(assessor, "assess", delete_meanwhile)
+    runner.perform(job_id)
+    assert [column(runner, table.id) for table in (Account, Photo, Nail, Picture, Job)] == [[]] * 5
