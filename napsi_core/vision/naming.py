@@ -11,12 +11,14 @@ from napsi_core.napsi import Finger, Hand
 Name = tuple[Hand, Finger]
 
 # Distances are in nail sizes, which makes them the same at any zoom.
-FINGER_GAP = (0.9, 7.0)
-THUMB_TO_INDEX = (2.5, 15.0)
-THUMB_BEHIND_INDEX = 2.0
-THUMB_BEHIND_LITTLE = 0.5
-MAX_FINGER_TURN_DEG = 50
-MAX_THUMB_TURN_DEG = 110
+FINGER_GAP = (0.9, 9.0)
+THUMB_TO_INDEX = (2.5, 18.0)
+THUMB_BEHIND_INDEX = 1.0
+LITTLE_AHEAD_OF_INDEX = 1.0
+# On a slanted hand the little finger can lie as far back as the thumb, but never as far from its neighbour.
+THUMB_GAP_OVER_LITTLE_GAP = 1.15
+MAX_FINGER_TURN_DEG = 55
+MAX_THUMB_TURN_DEG = 135
 
 
 def name_fingers(plates: Sequence[Plate]) -> dict[Plate, Name]:
@@ -67,15 +69,19 @@ def _rows(plates: Sequence[Plate]) -> Iterator[list[Plate]]:
 def _hands(row: list[Plate], plates: Sequence[Plate]) -> Iterator[tuple[float, Hand, list[Plate]]]:
     """The ways to make a hand of this row and a thumb: how far off the thumb is, the hand, and thumb to little."""
     frame = _frame(row)
-    for thumb in (plate for plate in plates if plate not in row):
+    others = [plate for plate in plates if plate not in row]
+    if any(_distance(other, nail) < 2 * frame.size for other in others for nail in row):
+        return  # Another hand's nails lie among these.
+    for thumb in others:
         side, thumb_reach = frame.locate(thumb.x, thumb.y)
         hand, fingers = (Hand.LEFT, row[::-1]) if side > 0 else (Hand.RIGHT, row)
         index, middle, ring, little = (frame.locate(nail.x, nail.y)[1] for nail in fingers)
-        gap = _distance(thumb, fingers[0]) / frame.size
+        gap = _distance(thumb, fingers[0])
         if (
-            THUMB_TO_INDEX[0] < gap < THUMB_TO_INDEX[1]
-            and thumb_reach < min(index - THUMB_BEHIND_INDEX, little - THUMB_BEHIND_LITTLE)
-            and little < min(ring, middle)
+            THUMB_TO_INDEX[0] < gap / frame.size < THUMB_TO_INDEX[1]
+            and gap > THUMB_GAP_OVER_LITTLE_GAP * max(_distance(*pair) for pair in pairwise(fingers))
+            and thumb_reach < index - THUMB_BEHIND_INDEX
+            and little < min(ring, middle, index + LITTLE_AHEAD_OF_INDEX)
             and abs(side) > 1
             and _turn(thumb, frame) < MAX_THUMB_TURN_DEG
         ):
