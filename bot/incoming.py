@@ -47,5 +47,5 @@ class Incoming:
 
 def _sender(chat: Chat, user: User) -> tuple[int, bool, int, str]:
     # A name may hold an "@" of its own, to pass for someone else's username.
-    name = " ".join(user.full_name.replace("@", " ").split())
+    name = " ".join(user.full_name.replace("@", " ").split()) or str(user.id)
     return chat.id, chat.type == Chat.PRIVATE, user.id, f"{name} (@{user.username})" if user.username else name

@@ -68,7 +68,7 @@ def which_finger(nail: Nail) -> str:
 
 def headline(nails: Sequence[Nail]) -> str:
     total = Total.of(nail.score for nail in nails)
-    return f"NAPSI {total}" if total.nails else "No nail could be scored"
+    return f"NAPSI {total}{_review_mark(nails)}" if total.nails else "No nail could be scored"
 
 
 def nail_line(nail: Nail, *, replaced: bool = False) -> str:
@@ -115,9 +115,15 @@ def visit_total(visit: Visit) -> str:
     unnamed = [nail.score.napsi for nail in visit.unnamed if nail.score]
     named = Total.of(nail.score for nail in visit.named.values())
     extra = wording.count(len(unnamed), "unnamed nail")
+    mark = _review_mark(visit.counted)
     if named.nails:
-        return f"{named}, and {extra} not counted" if unnamed else str(named)
-    return f"{extra}, mean {sum(unnamed) / len(unnamed):.1f} of 8" if unnamed else "no nail scored"
+        return f"{named}{mark}, and {extra} not counted" if unnamed else f"{named}{mark}"
+    return f"{extra}, mean {sum(unnamed) / len(unnamed):.1f} of 8{mark}" if unnamed else "no nail scored"
+
+
+def _review_mark(nails: Sequence[Nail]) -> str:
+    reviewed = [bool(nail.review) for nail in nails if nail.score or nail.review]
+    return "" if not any(reviewed) else " (reviewed)" if all(reviewed) else " (partly reviewed)"
 
 
 def visit_so_far(visit: Visit) -> str:

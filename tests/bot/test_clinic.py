@@ -68,7 +68,7 @@ def test_a_clinician_scores_a_refused_nail_and_strikes_out_another(world):
     for label in ("Review", "Left little", "Bed 3", "Nail ▶", "Strike out", "Done", "Sign off"):
         assert world.draw(doctor.press(label))
     (result,) = ann.read()
-    assert "1/8, 1 of 10 nails" in result.text
+    assert "1/8, 1 of 10 nails (reviewed)" in result.text
     assert "Left little: 1 (matrix 0, bed 1), reviewed; model gave none" in result.text
     assert "Left ring: no score, struck out in review; model 4" in result.text
 
