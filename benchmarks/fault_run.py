@@ -105,7 +105,7 @@ def fault_run(
             _play(system, disaster, sendings[start:end])
         holds_within(ROUND_SECONDS, lambda: _is_idle(db), every=0.5)
         children = run.children()
-        assert run.stop() == 0, run.log[-3000:]
+        assert run.stop() == 0 and "was killed" not in run.log, run.log[-3000:]
         secrets = (service.telegram.token.partition(":")[2], NAME, CAPTION)
         return Outcome(
             **fates(db, sendings),

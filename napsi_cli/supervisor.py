@@ -73,4 +73,6 @@ def _stop(children: Sequence[Child]) -> None:
     for child in children:
         child.send_signal(signal.SIGTERM)
     for child in children:
-        child.wait(max(0, deadline - time.monotonic()))
+        was_running = child.running
+        if child.wait(max(0, deadline - time.monotonic())) == -signal.SIGKILL and was_running:
+            log.warning("The %s did not stop within %d s and was killed.", child.name, DRAIN_SECONDS)

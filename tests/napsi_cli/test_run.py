@@ -1,7 +1,6 @@
 """`napsi run` with a token, as an operator meets it."""
 
 import os
-import signal
 
 import psutil
 import pytest
@@ -47,9 +46,8 @@ def test_its_life_from_a_windows_env_file_to_a_kill_and_a_clean_stop(new_service
     assert not first_redis.exists()
 
     children = run.children()
-    run.send_signal(signal.SIGTERM)
-    assert (run.wait(), len(children), gone(children)) == (0, 3, True)
-    assert "Traceback" not in run.log
+    assert (run.stop(), len(children), gone(children)) == (0, 3, True)
+    assert "Traceback" not in run.log and "was killed" not in run.log
 
 
 @pytest.mark.parametrize(
