@@ -1,6 +1,7 @@
 """The bot process: it connects the loops, and runs them until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -38,6 +39,7 @@ def run(settings: Settings) -> None:
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)  # So that a thread that is plotting doesn't slow the replies.
     telegram = _telegram(settings)
     with jobs.connect(settings), closing(Database.open(settings, SERVICE_PATIENCE_SECONDS)) as db:
+        gc.freeze()  # Keeps the pauses for collecting garbage short.
         asyncio.run(_run_until_signal(settings, telegram, db))
 
 

@@ -1,15 +1,18 @@
 """The worker process: it loads the models once, then takes jobs from Redis until it is told to stop."""
 
+import gc
 import logging
 import signal
-import threading
+import time
 from contextlib import closing
 from types import FrameType
 
 from redis import RedisError
 from redis.client import Pipeline
 from rq import SimpleWorker
+from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
 
 from napsi_core import jobs
 from napsi_core.logs import configure_logging
@@ -27,20 +30,26 @@ _WORKER_TTL_SECONDS = 30
 _RECONNECT_SECONDS = 1
 
 _runner: Runner
-_stopping = threading.Event()
+_is_stopping = False
 
 
 def perform(job_id: int) -> None:
     """The function that every RQ job names."""
     _runner.perform(job_id)
+    gc.collect()  # A plot's megabytes hang in reference cycles, which Python would leave to pile up.
 
 
 class _Worker(SimpleWorker):
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
-        _stopping.set()
+        _note_stop()
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
 
+    def subscribe(self) -> None:
+        """Workers are sent no commands, and stopping RQ's thread that listens for them can hang."""
+
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        if _is_stopping and self.get_state() == WorkerStatus.IDLE:
+            raise StopRequested  # The signal came before RQ was listening for it.
         # A Redis that restarted empty has forgotten this worker, and RQ never registers twice.
         if pipeline is None and not self.connection.exists(self.key):
             self.register_birth()  # type: ignore[no-untyped-call]
@@ -61,8 +70,9 @@ def run(settings: Settings) -> None:
         with db.session() as session:
             register_model(session, assessor.version, manifest.retake_sigma)
         _runner = Runner(db, redis, Tasks(db, assessor, settings.time_zone))
+        gc.freeze()  # Keeps the collection after each job short.
         log.info("Worker ready, with model %s", assessor.version)
-        while not _stopping.is_set():
+        while not _is_stopping:
             _work(settings)
 
 
@@ -78,9 +88,15 @@ def _work(settings: Settings) -> None:
         except RedisError as error:
             log.warning("Redis is away (%s)", error)
     _stop_on_signals()
-    _stopping.wait(_RECONNECT_SECONDS)
+    if not _is_stopping:
+        time.sleep(_RECONNECT_SECONDS)
 
 
 def _stop_on_signals() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: _stopping.set())
+        signal.signal(number, _note_stop)
+
+
+def _note_stop(*_: object) -> None:
+    global _is_stopping
+    _is_stopping = True

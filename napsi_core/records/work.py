@@ -1,8 +1,10 @@
 """Jobs and their leases. The database knows what is unfinished; Redis only hands it out."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import delete, func, select, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from napsi_core.records.columns import utc_now
@@ -55,9 +57,11 @@ def cancel_trends(session: Session, account: Account, subject: Subject) -> None:
 
 
 def register_model(session: Session, version: str, retake_sigma: float) -> None:
-    model = session.scalar(select(Model).where(Model.version == version)) or Model(version=version)
-    model.retake_sigma, model.loaded_at = retake_sigma, utc_now()
-    session.add(model)
+    # Workers that start together may all find it new; one insert is enough.
+    with suppress(IntegrityError), session.begin_nested():
+        model = session.scalar(select(Model).where(Model.version == version)) or Model(version=version)
+        model.retake_sigma, model.loaded_at = retake_sigma, utc_now()
+        session.add(model)
 
 
 def queue_rescoring(session: Session, subject: Subject | None = None) -> None:

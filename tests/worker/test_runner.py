@@ -6,6 +6,7 @@ from redis import Redis
 from sqlalchemy import select
 
 from napsi_core.records import erasure, people, photos, work
+from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Account, Job, Nail, Photo, Picture, PictureKind, Problem
 from napsi_core.vision.assessor import Assessor
 from tests.napsi_core.records import factories
@@ -53,6 +54,14 @@ def test_a_photo_that_always_fails_is_given_up(runner, job_id, assessor, monkeyp
     assert len(tries) == work.MAX_ATTEMPTS
     assert column(runner, Photo.problem) == [Problem.CRASHED]
     assert column(runner, Picture.id) == []
+
+
+def test_a_photo_that_kills_its_workers_is_given_up_without_another_look(runner, job_id):
+    for _ in range(work.MAX_ATTEMPTS):
+        with runner.db.session() as session:
+            work.claim(session, job_id).leased_until = utc_now()  # All that a killed worker leaves behind.
+    runner.perform(job_id)
+    assert column(runner, Photo.problem) == [Problem.CRASHED]
 
 
 def test_an_account_deleted_while_its_photo_is_scored_stays_deleted(runner, job_id, assessor, monkeypatch):
