@@ -34,7 +34,7 @@ def summary(course: Course) -> str:
         changes.append("No nail can be compared with the baseline. /visits lets you choose another.")
     if course.mixes_models:
         changes.append("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
-    headline = f"Latest, {wording.day(latest.at)}: {results.visit_total(latest)}."
+    headline = f"Latest, {wording.day(latest.at)}: {wording.visit_total(latest)}."
     return paragraphs(headline, results.warning(course.visits[-1].nails), *changes, wording.CAVEAT)
 
 
@@ -60,12 +60,12 @@ def comparison(pair: Course) -> str:
 
 
 def visit_label(visit: Visit, *, is_baseline: bool) -> str:
-    return f"{wording.day(visit.at)} · {results.visit_total(visit)}{' · baseline' if is_baseline else ''}"
+    return f"{wording.day(visit.at)} · {wording.visit_total(visit)}{' · baseline' if is_baseline else ''}"
 
 
 def visit(shown: Visit, status: str) -> str:
     return paragraphs(
-        f"Visit of {wording.day(shown.at)}: {results.visit_total(shown)}",
+        f"Visit of {wording.day(shown.at)}: {wording.visit_total(shown)}",
         lines(*map(results.nail_line, shown.listed)),
         results.warning(shown.nails),
         status,

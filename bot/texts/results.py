@@ -68,7 +68,7 @@ def which_finger(nail: Nail) -> str:
 
 def headline(nails: Sequence[Nail]) -> str:
     total = Total.of(nail.score for nail in nails)
-    return f"NAPSI {total}{_review_mark(nails)}" if total.nails else "No nail could be scored"
+    return f"NAPSI {total}{wording.review_mark(nails)}" if total.nails else "No nail could be scored"
 
 
 def nail_line(nail: Nail, *, replaced: bool = False) -> str:
@@ -110,24 +110,8 @@ def filed_under(day: date, *, by_camera: bool) -> str:
     return f"Filed under {wording.day(day)}, {'the date in the file' if by_camera else 'as you dated it'}."
 
 
-def visit_total(visit: Visit) -> str:
-    """Unnamed nails are never added up across photos: the same finger might be among them twice."""
-    unnamed = [nail.score.napsi for nail in visit.unnamed if nail.score]
-    named = Total.of(nail.score for nail in visit.named.values())
-    extra = wording.count(len(unnamed), "unnamed nail")
-    mark = _review_mark(visit.counted)
-    if named.nails:
-        return f"{named}{mark}, and {extra} not counted" if unnamed else f"{named}{mark}"
-    return f"{extra}, mean {sum(unnamed) / len(unnamed):.1f} of 8{mark}" if unnamed else "no nail scored"
-
-
-def _review_mark(nails: Sequence[Nail]) -> str:
-    reviewed = [bool(nail.review) for nail in nails if nail.score or nail.review]
-    return "" if not any(reviewed) else " (reviewed)" if all(reviewed) else " (partly reviewed)"
-
-
 def visit_so_far(visit: Visit) -> str:
-    status = f"Visit of {wording.day(visit.at)}: {visit_total(visit)}."
+    status = f"Visit of {wording.day(visit.at)}: {wording.visit_total(visit)}."
     if not visit.missing:
         return f"{status} All ten are in. /new starts another visit."
     missing = f" Still missing: {fingers(visit.missing)}." if visit.named else ""

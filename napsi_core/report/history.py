@@ -24,7 +24,11 @@ def history_picture(course: Course, since: date | None = None) -> bytes:
         blocks = [layout.line(Span(empty, TITLE, bold=True))]
     else:
         latest = visits[-1]
-        blocks = [layout.paragraph(Span(f"{wording.day(latest.at)}: {latest.total}", TITLE, bold=True))]
+        blocks = [
+            layout.paragraph(
+                Span(f"{wording.day(latest.at)}: {wording.unnamed_mean(latest) or latest.total}", TITLE, bold=True)
+            )
+        ]
         if change := course.since_baseline():
             verdict = wording.verdict(change, from_baseline=True)
             blocks.append(layout.paragraph(Span(f"Since baseline: {verdict}", BODY, bold=True)))

@@ -63,8 +63,8 @@ def _warnings(sheet: Sheet, course: Course) -> None:
 
 def _summary(sheet: Sheet, course: Course, latest: Visit) -> None:
     total = latest.total
-    parts = f"(matrix {total.matrix}, bed {total.bed})"
-    sheet.write(f"{wording.day(latest.at)}: NAPSI {total} {parts}", 1.45, bold=True)
+    headline = wording.unnamed_mean(latest) or f"NAPSI {total} (matrix {total.matrix}, bed {total.bed})"
+    sheet.write(f"{wording.day(latest.at)}: {headline}", 1.45, bold=True)
     baseline, last = course.since_baseline(), course.since_last()
     if baseline and last and last.earlier.id == baseline.earlier.id:
         last = None

@@ -1,11 +1,11 @@
 """The phrases that pictures, documents and messages share. All are plain text."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
-from napsi_core.course import Change, Nail, Name, Verdict
-from napsi_core.napsi import NailState, Sign
+from napsi_core.course import Change, Nail, Name, Verdict, Visit
+from napsi_core.napsi import MAX_NAIL_SCORE, NailState, Sign
 
 CAVEAT = "An automatic estimate, not clinically validated, not a diagnosis."
 DARK_BAND = "A dark band or blotch is not a psoriasis sign and needs a look in person, whatever the score."
@@ -65,6 +65,26 @@ def dark_band(nails: Iterable[Nail]) -> str:
 
 def why_unscored(nail: Nail) -> str:
     return "struck out in review" if nail.review else REASONS[nail.reading.state]
+
+
+def unnamed_mean(visit: Visit) -> str:
+    """What stands in for the total while no scored nail has a name: a sum might hold the same finger twice."""
+    if not (total := visit.total).nails or any(nail.score for nail in visit.named.values()):
+        return ""
+    return f"{count(total.nails, 'unnamed nail')}, mean {total.napsi / total.nails:.1f} of {MAX_NAIL_SCORE}"
+
+
+def visit_total(visit: Visit) -> str:
+    if not visit.total.nails:
+        return "no nail scored"
+    text = f"{unnamed_mean(visit) or visit.total}{review_mark(visit.counted)}"
+    left_out = sum(bool(nail.score) for nail in visit.listed) - visit.total.nails
+    return f"{text}, and {count(left_out, 'unnamed nail')} not counted" if left_out else text
+
+
+def review_mark(nails: Sequence[Nail]) -> str:
+    reviewed = [bool(nail.review) for nail in nails if nail.score or nail.review]
+    return "" if not any(reviewed) else " (reviewed)" if all(reviewed) else " (partly reviewed)"
 
 
 def verdict(change: Change, *, from_baseline: bool = False) -> str:

@@ -20,11 +20,7 @@ _drawn = cache(drawn_hand)
 
 
 def member(service, name="Ann", **options):
-    person = service.person(name, **options)
-    person.ask("/remind", button="I agree")
-    person.press("I agree")
-    person.expect("Reminders are off")
-    return person
+    return service.person(name, **options).agree()
 
 
 def whole_hand(hand=Hand.LEFT, severity=0.5, take=0):

@@ -1,12 +1,17 @@
 """Restarts, Telegram's faults, deletion, and the operator's settings."""
 
+import io
 import json
 import shutil
+import time
 from datetime import timedelta
 
+import psutil
 import pytest
+from PIL import Image
 from sqlalchemy import select
 
+from bot.conversations.arrivals import MAX_UNFINISHED
 from napsi_cli.standin.faults import Fault
 from napsi_core.records import people
 from napsi_core.records.columns import utc_now
@@ -14,6 +19,7 @@ from napsi_core.records.courses import load_course
 from napsi_core.records.tables import Job, Photo, PhotoState
 from napsi_core.vision.bundle import MANIFEST, SHIPPED
 from tests.e2e.scenes import RESULT, days_ago, fingertips, member, score, share, whole_hand, with_account
+from tests.support.photos import jpeg
 from tests.support.waiting import wait_until
 
 
@@ -45,7 +51,7 @@ def test_a_fault_of_telegrams_costs_no_photo_and_doubles_none(service, fault, me
 
 def test_buttons_questions_and_reminders_survive_a_kill(service):
     ann = member(service)
-    ann.press("Remind me")
+    ann.press("Remind me", on=ann.ask("/remind", "Reminders are off"))
     ann.expect("Reminders are on")
     result = score(ann, fingertips())
     ann.press("Started", on=ann.ask("/treatment", button="Started"))
@@ -93,6 +99,43 @@ def test_logs_and_redis_hold_no_token_name_caption_or_picture(service):
     held = f"{jobs} {service.bot.log} {service.worker.log}"
     assert len(str(jobs)) < 2000
     assert not [it for it in ("Annabelle", "private caption", service.telegram.token.split(":")[1]) if it in held]
+
+
+def test_a_flood_is_limited_and_the_next_person_does_not_wait_for_it(service):
+    flooder, ann = member(service, "Flo"), member(service)
+    service.worker.stop()
+    for shade in range(MAX_UNFINISHED + 3):
+        flooder.send_photo(jpeg(Image.new("L", (64, 64), shade * 5)))
+    flooder.expect("more photos than I can take")
+    ann.send_photo(whole_hand())
+    wait_until(lambda: photo_states(service, ann) == [PhotoState.QUEUED], "the photo to be queued")
+    service.worker.start()
+    result = ann.expect(RESULT)
+    answers = [flooder.expect("no nail") for _ in range(MAX_UNFINISHED)]
+    assert sum(answer.at < result.at for answer in answers) < MAX_UNFINISHED / 4
+
+
+def test_a_giant_picture_is_refused_by_a_worker_that_could_not_hold_it(service):
+    ann, worker, side = member(service), psutil.Process(service.worker.process.pid), 30_000
+    Image.new("1", (side, side)).save(file := io.BytesIO(), "PNG", compress_level=1)
+    limits = worker.rlimit(psutil.RLIMIT_AS)
+    worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms + 400 * 2**20, limits[1]))
+    try:
+        ann.send_file(file.getvalue(), "giant.png")
+        ann.expect("too large: 30000 × 30000")
+    finally:
+        worker.rlimit(psutil.RLIMIT_AS, limits)
+
+
+def test_a_second_bot_on_the_token_leaves_with_a_clear_message(service):
+    ann = member(service)
+    wait_until(
+        lambda: time.time() - psutil.Process(service.bot.process.pid).create_time() > 15, "the first to be the elder"
+    )
+    second = service.napsi("bot")
+    assert second.returncode != 0
+    assert "Another bot is running with this token" in second.stderr.splitlines()[-1]
+    ann.ask("/help", "For a good photo")
 
 
 def test_the_allow_list_retention_and_a_model_upgrade(new_service, tmp_path):
