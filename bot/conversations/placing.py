@@ -24,25 +24,26 @@ def ask_date(chat: Chat, photo: Photo) -> None:
 
 @on_press(Action.TYPED_DATE, Photo)
 def typed_date(chat: Chat, photo: Photo) -> None:
-    days, _ = find_date(chat.text, chat.today)
-    if days is None:
-        chat.ask(texts.NO_DATE, Action.TYPED_DATE, photo.id)
+    """The photo stays where it is until there is one day to move it to."""
+    meant, _ = find_date(chat.text, chat.today)
+    days = visits.not_future(meant or [], chat.today)
+    if not days:
+        chat.ask(texts.FUTURE_DATE if meant else texts.NO_DATE, Action.TYPED_DATE, photo.id)
+    elif len(days) > 1:
+        chat.say(texts.WHICH_OF_TWO_DAYS, [results.day_buttons(photo, days)])
     else:
-        _redate(chat, photo, days)
+        pick_date(chat, photo, days[0].toordinal())
 
 
 @on_press(Action.PICK_DATE, Photo)
 def pick_date(chat: Chat, photo: Photo, ordinal: int) -> None:
+    """The photos of its album that bear the same date move with it."""
     if not date(EARLIEST_YEAR, 1, 1).toordinal() <= ordinal <= chat.today.toordinal():
         raise StaleButtonError
-    # "Today" may be pressed tomorrow, and no photo is taken after it was sent.
-    _redate(chat, photo, [min(date.fromordinal(ordinal), photo.sent_at.astimezone(chat.zone).date())])
-
-
-def _redate(chat: Chat, photo: Photo, days: list[date]) -> None:
+    day = min(ordinal, photo.sent_at.astimezone(chat.zone).toordinal())  # No photo is taken after it was sent.
     alike = [other for other in _album(chat, photo) if other.days == photo.days]
     for other in alike:
-        other.days, other.camera_dated = [day.toordinal() for day in days], False
+        other.days, other.camera_dated = [day], False
     _refile(chat, photo, alike)
 
 

@@ -1,6 +1,7 @@
 """The result of a photo or an album: its text, its buttons, and "Why?"."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bot import attachments
 from bot.buttons import Action, Button, Keyboard, button, rows
@@ -54,6 +55,10 @@ def naming_buttons(photo: Photo) -> list[Button]:
     count = len(naming.row_of(photo))
     options = enumerate(naming.namings(count))
     return [button(labels.naming(names), Action.NAME_ALL, photo.id, count, index) for index, names in options]
+
+
+def day_buttons(photo: Photo, days: Sequence[date]) -> list[Button]:
+    return [button(wording.day(day), Action.PICK_DATE, photo.id, day.toordinal()) for day in days]
 
 
 def needs_names(photo: Photo) -> bool:
@@ -141,8 +146,7 @@ def _hold_buttons(chat: Chat, photo: Photo) -> list[list[Button]]:
         case Hold.WHOSE:
             return [*clinic.move_buttons(chat, photo), [button(labels.SCORE_ONLY, Action.LEAVE_UNFILED, photo.id)]]
         case Hold.AMBIGUOUS_DATE:
-            days = visits.possible_days(photo, chat.zone)
-            return [[button(wording.day(day), Action.PICK_DATE, photo.id, day.toordinal()) for day in days]]
+            return [day_buttons(photo, visits.possible_days(photo, chat.zone))]
         case Hold.FUTURE_DATE | Hold.IMPOSSIBLE_DATE:
             today = button(labels.TODAY, Action.PICK_DATE, photo.id, chat.today.toordinal())
             return [[today, button(labels.CHANGE_DATE, Action.ASK_DATE, photo.id)]]

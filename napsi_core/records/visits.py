@@ -66,13 +66,27 @@ def file_photo(session: Session, photo: Photo, zone: tzinfo) -> None:
     former = photo.visit
     photo.visit = _visit_for(session, photo, photo.subject, zone) if photo.subject and not hold(photo, zone) else None
     if former and former is not photo.visit:
-        nail_ids = [nail.id for nail in photo.nails]
-        session.execute(delete(Score).where(Score.nail_id.in_(nail_ids), Score.review_id.is_not(None)))
+        _move_reviews(session, photo, former)
         for nail in photo.nails:
             nail.replaced = nail.undone = False
         settle(session, former)
     if photo.visit:
         settle(session, photo.visit)
+
+
+def _move_reviews(session: Session, photo: Photo, former: Visit) -> None:
+    """A signed review follows its photo to another day, but not to another patient."""
+    visit, of_photo = photo.visit, Score.nail_id.in_([nail.id for nail in photo.nails])
+    for review in session.scalars(select(Review).join(Score).where(of_photo).distinct()).all():
+        scores = of_photo & (Score.review_id == review.id)
+        if review.signed_at and visit and visit.subject is former.subject:
+            copy = Review(visit_id=visit.id, reviewer_id=review.reviewer_id, reviewer=review.reviewer)
+            copy.note, copy.signed_at = review.note, review.signed_at
+            session.add(copy)
+            session.flush()
+            session.execute(update(Score).where(scores).values(review_id=copy.id))
+        else:
+            session.execute(delete(Score).where(scores))
 
 
 def _visit_for(session: Session, photo: Photo, subject: Subject, zone: tzinfo) -> Visit:

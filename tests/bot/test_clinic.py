@@ -73,6 +73,21 @@ def test_a_clinician_scores_a_refused_nail_and_strikes_out_another(world):
     assert "Left ring: no score, struck out in review; model 4" in result.text
 
 
+def test_a_review_follows_its_photo_to_another_day(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    result = ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor)
+    doctor.press("Review")
+    doctor.press("Accept all")
+    ann.read()
+    ann.press("Fix", on=result)
+    ann.press("Change date")
+    ann.say("03/04/2020")
+    moved = ann.press("3 Apr 2020").text
+    assert "Visit of 3 Apr 2020: 5/40, 5 of 10 nails (reviewed)" in moved
+    assert "Reviewed by Dr A" in moved
+
+
 def test_the_worklist_puts_warnings_first_then_unreviewed_then_worsening(world):
     doctor = world.person("Dr A")
     for name, later, pigment, reviewed in (

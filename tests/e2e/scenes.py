@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from napsi_core.napsi import Finger, Hand
 from napsi_core.records.database import Database
@@ -28,19 +28,16 @@ def whole_hand(hand=Hand.LEFT, severity=0.5, take=0):
     return variant(_drawn(hand, 0, severity), take)
 
 
-def fingers(which, hand=Hand.LEFT, severity=0.5, take=0):
-    """The other nails are painted out, so that the picture can't tell which fingers these are."""
-    picture = Image.open(io.BytesIO(whole_hand(hand, severity, take)))
-    for finger, plate in drawn_plates(hand).items():
-        if finger not in which:
-            radius = plate.length * 1.1
-            box = (plate.x - radius, plate.y - radius, plate.x + radius, plate.y + radius)
-            ImageDraw.Draw(picture).ellipse(box, picture.getpixel((20, 20)))
-    return jpeg(picture)
+def fingertips(hand=Hand.LEFT, severity=0.5):
+    """Cut off above the thumb, so that the picture can't tell which hand it is."""
+    picture, thumb = Image.open(io.BytesIO(whole_hand(hand, severity))), drawn_plates(hand)[Finger.THUMB]
+    return jpeg(picture.crop((0, 0, picture.width, thumb.y - 1.5 * thumb.length)))
 
 
-def fingertips(hand=Hand.LEFT, **options):
-    return fingers(set(Finger) - {Finger.THUMB}, hand, **options)
+def one_nail():
+    plate = drawn_plates(Hand.LEFT)[Finger.MIDDLE]
+    box = (plate.x - plate.length, plate.y - plate.length, plate.x + plate.length, plate.y + plate.length)
+    return jpeg(Image.open(io.BytesIO(whole_hand())).crop(box).resize((400, 400), Image.Resampling.LANCZOS))
 
 
 def days_ago(days):

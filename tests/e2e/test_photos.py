@@ -12,7 +12,7 @@ from bot.texts.general import MENU
 from napsi_core.napsi import Finger, Hand
 from napsi_core.records.tables import Photo, Picture
 from napsi_core.report.wording import CAVEAT
-from tests.e2e.scenes import RESULT, TREND, days_ago, fingers, fingertips, member, score, whole_hand, with_account
+from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, member, one_nail, score, whole_hand, with_account
 from tests.support.photos import jpeg
 
 
@@ -96,7 +96,7 @@ def test_fingertips_are_named_with_a_tap_and_the_hand_can_be_switched(service):
 
 
 def test_a_caption_names_a_single_nail(service):
-    result = score(member(service), fingers({Finger.MIDDLE}), "my right thumb")
+    result = score(member(service), one_nail(), "my right thumb")
     assert "Right thumb: " in result.text
 
 

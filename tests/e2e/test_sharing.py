@@ -1,8 +1,7 @@
 """A remote assessment, from the link to the corpus."""
 
-import json
-
 from napsi_core.napsi import Hand
+from napsi_train.corpus import read_corpus
 from tests.e2e.scenes import TREND, days_ago, member, score, share, whole_hand
 
 
@@ -47,7 +46,7 @@ def test_a_clinician_reviews_a_visit_in_a_dozen_taps_until_revoked(service, tmp_
     ann.expect("Training: on")
     assert service.napsi("export-corpus", tmp_path / "corpus").returncode == 0
     labels = (tmp_path / "corpus" / "photos.jsonl").read_text()
-    assert len([json.loads(line) for line in labels.splitlines()]) == 9
+    assert [photo.nails[0].quadrants is not None for photo in read_corpus(tmp_path / "corpus")] == [True] * 9
     assert not [word for word in ("Ann", "Lee", str(ann.id)) if f'"{word}' in labels]
 
     ann.press("Revoke", on=ann.ask("/shares", "Looked: "))
