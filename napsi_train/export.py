@@ -7,6 +7,7 @@ import onnx
 import torch
 from onnx import numpy_helper
 from onnxruntime.quantization import quantize_dynamic
+from onnxscript.optimizer import remove_unused_nodes
 from torch import nn
 
 from napsi_core.vision.finder import SIDE_MULTIPLE
@@ -60,6 +61,11 @@ def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> on
         verbose=False,
     )
     assert program is not None
+    for node in program.model.graph:
+        # The exporter computes a bias of zeros for these, which would keep ONNX Runtime from folding batch norm in.
+        if node.op_type == "Conv" and (bias := node.inputs[-1]) and not bias.is_initializer():
+            node.resize_inputs(2)
+    remove_unused_nodes(program.model)
     model: onnx.ModelProto = program.model_proto
     graph = model.graph
     del graph.value_info[:]

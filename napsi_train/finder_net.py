@@ -18,11 +18,11 @@ class Normalise(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mean = nn.Buffer(torch.tensor(IMAGENET_DEFAULT_MEAN) * 255, persistent=False)
-        self.std = nn.Buffer(torch.tensor(IMAGENET_DEFAULT_STD) * 255, persistent=False)
+        self.mean = nn.Buffer(torch.tensor(IMAGENET_DEFAULT_MEAN)[:, None, None] * 255, persistent=False)
+        self.std = nn.Buffer(torch.tensor(IMAGENET_DEFAULT_STD)[:, None, None] * 255, persistent=False)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return ((pixels.float() - self.mean) / self.std).permute(0, 3, 1, 2)
+        return (pixels.permute(0, 3, 1, 2).float() - self.mean) / self.std
 
 
 def _convolution(inputs: int, kernel: int, groups: int = 1) -> nn.Sequential:

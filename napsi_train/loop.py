@@ -57,6 +57,7 @@ def half_precision(wanted: bool = True) -> torch.autocast:
 
 def fit(model: Trainable, draw: Draw, schedule: Schedule, checkpoint: Path) -> None:
     """Train `model` in place, going on from `checkpoint` if it exists."""
+    torch.set_flush_denormal(True)  # Dying channels underflow, and processors are slow on such numbers.
     model.to(DEVICE).train()
     parts = model.learning_rates()
     model.requires_grad_(False)

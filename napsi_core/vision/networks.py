@@ -20,6 +20,7 @@ class Networks:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_cpu_mem_arena = False  # It would hold on to 80 MB for no gain in speed.
+        options.add_session_config_entry("session.set_denormal_as_zero", "1")  # They are slow, and as good as 0.
         # Idle threads that spin would take the cores from the other network, the drawing and other workers.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._finder, self._scorer = (
