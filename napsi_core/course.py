@@ -190,6 +190,8 @@ class Change:
         """The highest of NAPSI-50, -75, -90 and -100 reached, taking the earlier visit as the baseline."""
         if self.verdict is not Verdict.BETTER or self.percent is None:
             return None
+        if self.after == 0 and Total.of(nail.later.score for nail in self.nails).napsi:
+            return None  # NAPSI-100 reads as "clear", but a review, or a matrix that wasn't compared, says otherwise.
         return next((level for level in RESPONSE_LEVELS if self.percent >= level), None)
 
 

@@ -15,11 +15,11 @@ MAX_CARDS = 20  # Four hands; more would make the picture too tall to read.
 _GAP = 10
 
 
-def cards(nails: Sequence[NailCrop], widest_row: int = 5) -> list[Image.Image]:
+def cards(nails: Sequence[NailCrop], widest_row: int = 5, most: int = MAX_CARDS) -> list[Image.Image]:
     """Rows of cards, then the notes that explain them."""
-    blocks = _rows(nails[:MAX_CARDS], widest_row)
-    if len(nails) > MAX_CARDS:
-        blocks.append(layout.note(f"And {len(nails) - MAX_CARDS} more. Send one hand at a time."))
+    blocks = _rows(nails[:most], widest_row)
+    if len(nails) > most:
+        blocks.append(layout.note(f"And {len(nails) - most} more, not shown."))
     if any(nail.score for nail, _ in nails):
         blocks.append(layout.legend())
     if any(_may_hide_pits(nail) for nail, _ in nails):

@@ -51,9 +51,9 @@ def _pair(earlier: Nail, later: Nail, load_crop: LoadCrop, side: int) -> Image.I
     ]
     spans = [Span(f"{wording.nail_name(later)}  ", SMALL)]
     if change:
-        remark = " bed" * change.bed_only + f" {style.REVIEWED_MARK}" * change.reviewed
+        remark = " bed only" * change.bed_only + f" {style.REVIEWED_MARK}" * change.reviewed
         if not change.reviewed and (earlier.review or later.review):
-            remark += " model"
+            remark += "" if change.bed_only else " (model)"
         spans += [Span(f"{change.before} → {change.after}", BODY, bold=True), Span(remark, SMALL, style.MUTED)]
     else:
         spans.append(Span("not compared", BODY, style.MUTED))

@@ -12,13 +12,15 @@ from napsi_core.report.layout import TITLE, WIDTH, Span, line
 from napsi_core.report.strokes import mark
 from napsi_core.report.tile import CORNERS, nail_tile, part_spans
 
+_MAX_CARDS = 60  # A reviewer should see all that they sign; more would pass Telegram's limit on height.
+
 
 def review_sheet(nails: Sequence[NailCrop]) -> bytes:
     """A JPEG of a whole visit, so that its scores are accepted with every nail in view."""
     blocks = [line(Span(f"This visit: {wording.count(len(nails), 'nail')}", TITLE, bold=True))]
     if dark_band := wording.dark_band(nail for nail, _ in nails):
         blocks.append(layout.warning(dark_band))
-    return layout.page(blocks + cards(nails, widest_row=3 if len(nails) <= 9 else 4))
+    return layout.page(blocks + cards(nails, widest_row=3 if len(nails) <= 9 else 4, most=_MAX_CARDS))
 
 
 def review_picture(nail: Nail, crop: Image.Image, score: NailScore | None) -> bytes:

@@ -144,3 +144,9 @@ def test_the_last_change_skips_visits_with_other_nails_or_no_score():
 
 def test_an_empty_course_has_no_change():
     assert course().latest is course().baseline is course().since_last() is course().since_baseline() is None
+
+
+@pytest.mark.parametrize("now", [nails(LEFT, 0, 0, review=review(1, 0)), nails(LEFT, 2, 0, pits=False)])
+def test_no_napsi_100_while_the_score_that_counts_shows_a_sign(now):
+    fall = change(nails(LEFT, 2, 2), now)
+    assert (fall.after, fall.verdict, fall.response) == (0, Verdict.BETTER, None)
