@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from bot.dates import find_date
+from bot.dates import FoundDate, find_date
 from napsi_core.napsi import Finger, Hand
 
 _FINGER_WORDS = {finger.value: finger for finger in Finger} | {
@@ -26,24 +26,34 @@ _NAMINGS = [
         rf"^\W*{_HAND}\W*$",
     )
 ]
+_OF_THE_PHOTO = (
+    rf"(?:{_FINGER}|(?:taken|photo|pic|picture|hand|nail|finger|fingernail|fingertip|left|right|l|r|both|four|baseline"
+    r"|before|after|treatment|old|date|this|these|is|are|was|were|the|my|of|on|from|and|at|about|[0-9]*[ap]m|[0-9]+)s?\b)"
+)
 # "Worse than 3 weeks ago", "itchy since March 3" and "it hurt yesterday" don't date the photo.
 _OTHER_TIME = re.compile(
-    r"\b(?:than|since|until|started|stopped|compared)\b(?:[^,;\n]|, ?[0-9]{4})*"
-    rf"|\b(?!taken|from|photo|hand|nail|finger|left|right|{_FINGER})\w+ (?:yesterday|tomorrow)",
-    re.IGNORECASE,
+    r"\b(?:than|since|until|started|stopped|compared)\b(?:(?!taken)[^,;]|, ?[0-9]{4})*"
+    rf"|\b(?!{_OF_THE_PHOTO})\w+ (?:yesterday|tomorrow)"
 )
+_OTHER_EVENT = re.compile(
+    r"\b(?:dob|born|birth|diagnosed|began|injections?|doses?|appointments?|next|last|previous(?:ly)?)\b"
+)
+_HAS_YEAR = re.compile(r"[0-9]{4}|[0-9][-/.][0-9]+[-/.][0-9]")
+_SCORE = re.compile(r"[0-8]/8|[0-9]+/(?:16|24)|(?:[0-9]|10)/10|1/2")
+_CLAUSE_END = re.compile(r"[,;()]|[.!?] | [-–—] ")
 
 
 @dataclass(frozen=True)
 class Caption:
-    days: list[date] | None = None  # As `find_date` gives them.
+    days: list[date] | None = None  # As `find_date` gives them, and today too if the date may be another event's.
     hand: Hand | None = None
     fingers: frozenset[Finger] = frozenset()
 
 
 def read_caption(text: str, today: date) -> Caption:
-    days, _ = find_date(_OTHER_TIME.sub("", text), today)
-    rest = find_date(text, today)[1].lower()
+    text = text.lower()
+    days = _days(find_date(_OTHER_TIME.sub("", text.replace("\n", "; ")), today), today)
+    rest = find_date(text, today).rest
     matches = [match for pattern in _NAMINGS for match in pattern.finditer(rest)]
     hands = {Hand.LEFT if match["hand"].startswith("l") else Hand.RIGHT for match in matches}
     words = " ".join(match.groupdict().get("fingers", "") for match in matches)
@@ -53,3 +63,18 @@ def read_caption(text: str, today: date) -> Caption:
     if len(hands) != 1 or re.search(r"\bleft (?:and|&) right\b|\bright (?:and|&) left\b", rest):
         return Caption(days)
     return Caption(days, hands.pop(), fingers)
+
+
+def _days(found: FoundDate, today: date) -> list[date] | None:
+    """A date in a sentence, as in "injection 3 days ago", may not be the photo's: then the sender is asked."""
+    if not found.days:
+        return found.days
+    clause = f"{_CLAUSE_END.split(found.before)[-1]} {_CLAUSE_END.split(found.after)[0]}"
+    is_in_sentence = not all(re.fullmatch(_OF_THE_PHOTO, word) for word in re.findall(r"\w+", clause))
+    if _SCORE.fullmatch(found.spelling):
+        return None if is_in_sentence else sorted({*found.days, today})
+    is_doubtful = _OTHER_EVENT.search(clause) if _HAS_YEAR.search(found.spelling) else is_in_sentence
+    if not is_doubtful and not find_date(found.rest, today).days:
+        return found.days
+    earlier = [day for day in found.days if day < today]
+    return [*earlier, today] if earlier else None

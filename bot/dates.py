@@ -5,34 +5,48 @@ from calendar import monthrange
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from napsi_core.records.visits import DATE_SLACK
 
 EARLIEST_YEAR = 1970
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_COUNTS = {"last": 1, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"last": 1, "a": 1} | {word: number for number, word in enumerate(_NUMBERS, 1)}
+_DAYS_AHEAD = {"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1}
 
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:be|have|not|need|look)\b)|june?|july?"
     r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
 )
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
-_DOSE = r"(?! ?(?:mg|ml|%|:[0-9]))"
-_YEAR = rf"(?:[ ,./'’-]*(?P<year>(?:19|20)[0-9]{{2}}|[0-9]{{2}}){_DOSE})?"
+_DAY_NUMBER, _MONTH_NUMBER = r"0?[1-9]|[12][0-9]|3[01]", r"0?[1-9]|1[0-2]"
+# A number that goes on into a dose, a length of time or a time of day is neither a day nor a year.
+_NO_UNIT = r"(?![.:][0-9]| ?%| ?(?:mc?g|ml|g|iu|tab(?:let)?s?|hours|days|weeks|months|years)\b)"
+_SHORT_YEAR = r"(?!(?:0[0-9]|1[0-2]) ?(?:[ap]m|nails|fingers)\b)[0-9]{2}"
+_YEAR = rf"(?:[ ,./'’-]*(?P<year>(?:19|20)[0-9]{{2}}|{_SHORT_YEAR}){_NO_UNIT})?"
 
 Reader = Callable[[re.Match[str], date], list[date]]
 
 
-def find_date(text: str, today: date) -> tuple[list[date] | None, str]:
-    """The days that the text's date may mean, and the rest of the text.
+class FoundDate(NamedTuple):
+    # None if the text has no date, none if its date can't be read, and two for the likes of 03/04/2026.
+    days: list[date] | None
+    before: str
+    spelling: str = ""
+    after: str = ""
 
-    None if it has no date, none if its date doesn't exist, and two for the likes of 03/04/2026.
-    """
+    @property
+    def rest(self) -> str:
+        return f"{self.before.strip()} {self.after.strip()}".strip()
+
+
+def find_date(text: str, today: date) -> FoundDate:
     text = " ".join(text.split())
     for pattern, read in _SPELLINGS:
         if match := pattern.search(text):
-            return sorted(set(read(match, today))), f"{text[: match.start()].strip()} {text[match.end() :]}".strip()
-    return None, text
+            return FoundDate(sorted(set(read(match, today))), text[: match.start()], match[0], text[match.end() :])
+    return FoundDate(None, text)
 
 
 def _days(year: str | None, month: int, day: int, today: date) -> Iterator[date]:
@@ -65,7 +79,7 @@ def _named_month(match: re.Match[str], today: date) -> list[date]:
 def _month_alone(match: re.Match[str], today: date) -> list[date]:
     """Its middle, or today if that is still to come."""
     month = int(match["month"]) if match["month"].isdigit() else _month_number(match)
-    days = _days(match["year"], month, 15, today)
+    days = _days(match.groupdict().get("year") or str(today.year - (month > today.month)), month, 15, today)
     return [min(day, today) if (day.year, day.month) == (today.year, today.month) else day for day in days]
 
 
@@ -78,7 +92,11 @@ def _ago(match: re.Match[str], today: date) -> list[date]:
 
 
 def _word(match: re.Match[str], today: date) -> list[date]:
-    return [today + timedelta(days=("yesterday", "today", "tomorrow").index(match["word"].lower()) - 1)]
+    return [today + timedelta(days=_DAYS_AHEAD[match["word"].lower()])]
+
+
+def _unreadable(_match: re.Match[str], _today: date) -> list[date]:
+    return []
 
 
 def _spelling(pattern: str, read: Reader) -> tuple[re.Pattern[str], Reader]:
@@ -91,16 +109,28 @@ _SPELLINGS = (
     _spelling(r"(?P<year>[0-9]{4})[-/.:](?P<month>[0-9]{1,2})[-/.:](?P<day>[0-9]{1,2})(?:T[0-9:]+)?", _year_first),
     _spelling(r"(?P<year>20[0-9]{2})(?P<month>[01][0-9])(?P<day>[0-3][0-9])", _year_first),
     _spelling(
-        r"(?P<first>[0-9]{1,2})(?:[-/]|\. ?)(?P<second>[0-9]{1,2})(?:[-/]|\. ?)(?P<year>[0-9]{4}|[0-9]{2})", _either_way
+        r"(?P<first>[0-9]{1,2})(?:[-/]|\. ?)(?P<second>[0-9]{1,2})(?:[-/]|\. ?)"
+        rf"(?P<year>[0-9]{{4}}|[0-9]{{2}}{_NO_UNIT})",
+        _either_way,
     ),
     _spelling(r"(?P<first>[0-9]{1,2}) (?P<second>[0-9]{1,2}) (?P<year>20[0-9]{2})", _either_way),
     _spelling(rf"{_DAY}(?: of)?[ ./-]*{_MONTH}{_YEAR}", _named_month),
-    _spelling(rf"{_MONTH}[ -]*(?:the )?{_DAY}(?![0-9]){_DOSE}{_YEAR}", _named_month),
-    _spelling(rf"{_MONTH}[ ,-]*(?P<year>[0-9]{{4}})", _month_alone),
+    _spelling(rf"{_MONTH}[ -]*(?:the )?{_DAY}(?![0-9])(?:(?=\.[0-9]{{4}})|{_NO_UNIT}){_YEAR}", _named_month),
+    _spelling(rf"{_MONTH}(?:[ ,-]*(?=[0-9]{{4}})| ?['’])(?P<year>[0-9]{{4}}|[0-9]{{2}})", _month_alone),
     _spelling(r"(?P<month>[0-9]{1,2})[/.](?P<year>20[0-9]{2})", _month_alone),
-    # Two digits each, or "3/8" and "14/40", which are scores, would be dates.
-    _spelling(rf"(?P<first>[0-2][0-9]|3[01])[/.](?P<second>0[1-9]|1[0-2]){_DOSE}", _either_way),
-    _spelling(rf"(?P<count>[0-9]{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>day|week|month|year)s? ago", _ago),
-    _spelling(r"(?P<word>yesterday|today|tomorrow)", _word),
+    _spelling(rf"(?P<first>{_MONTH_NUMBER})/(?P<second>{_DAY_NUMBER})(?!/){_NO_UNIT}", _either_way),
+    _spelling(rf"(?P<first>{_DAY_NUMBER})/(?P<second>{_MONTH_NUMBER})(?!/){_NO_UNIT}", _either_way),
+    # Two digits each, or "2.5", which is a dose, would be a date.
+    _spelling(rf"(?P<first>[0-2][0-9]|3[01])\.(?P<second>0[1-9]|1[0-2]){_NO_UNIT}", _either_way),
+    _spelling(
+        rf"(?<![0-9][.,-])(?<!half )(?P<count>[0-9]{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>day|week|month|year)s? ago",
+        _ago,
+    ),
+    _spelling(rf"(?:the )?(?P<word>{'|'.join(_DAYS_AHEAD)})", _word),
     _spelling(r"(?P<count>last) (?P<unit>week|month|year)", _ago),
+    _spelling(rf"(?:(?:in|from|since|last) |^(?=[a-z]+$)){_MONTH}", _month_alone),
+    # "3 Marhc 2026", "summer 2025" and "a while ago" must not pass for today.
+    _spelling(
+        rf"(?:20[1-4][0-9]{_NO_UNIT}|ago|last (?:[a-z]+day|night|spring|summer|autumn|fall|winter))", _unreadable
+    ),
 )

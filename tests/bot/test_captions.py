@@ -46,6 +46,34 @@ days = st.dates(date(2000, 1, 1), TODAY)
         ("seeing the doctor tomorrow", None),
         ("it hurt yesterday", None),
         ("week 12", None),
+        ("day 30 of MTX 15 mg", None),
+        ("dose 10-15-20 mg", None),
+        ("1/2 tablet, 2.5 mg", None),
+        ("10/10 pain", None),
+        ("4 March 10 am", [MARCH_4]),
+        ("4 March 10 nails", [MARCH_4]),
+        ("4 March, 12 weeks on MTX", [MARCH_4]),
+        ("4 Mar 26, week 12", [MARCH_4]),
+        ("started MTX. Taken 4 March", [MARCH_4]),
+        ("right after shower\n4 March", [MARCH_4]),
+        ("taken 3/4", [MARCH_4, APRIL_3]),
+        ("12/25", [date(2025, 12, 25)]),
+        ("Mar '25", [date(2025, 3, 15)]),
+        ("in December", [date(2025, 12, 15)]),
+        ("this was yesterday", [date(2026, 6, 9)]),
+        ("the day before yesterday", [date(2026, 6, 8)]),
+        ("ten days ago", [date(2026, 5, 31)]),
+        ("4 Marhc 2026", []),
+        ("4 марта 2026", []),
+        ("summer 2025", []),
+        ("1.5 months ago", []),
+        ("half a year ago", []),
+        ("injection 3 days ago", [date(2026, 6, 7), TODAY]),
+        ("last week it was worse", [date(2026, 6, 3), TODAY]),
+        ("left hand, next appointment 4 July", [date(2025, 7, 4), TODAY]),
+        ("today (baseline was 4 March)", [MARCH_4, TODAY]),
+        ("DOB 1980-03-25", [date(1980, 3, 25), TODAY]),
+        ("appointment on 4 July 2026", None),
     ],
 )
 def test_dates(text, expected):
@@ -96,5 +124,5 @@ def test_a_date_in_digits_is_never_guessed(day, spelling):
 
 @seeded
 @given(st.text() | st.lists(st.sampled_from([*"019/.- ", "may", "left", "ſep", "999", " years ago"])).map("".join))
-def test_any_text_means_at_most_two_days(text):
-    assert len(read_caption(text, TODAY).days or []) <= 2
+def test_any_text_means_at_most_two_days_besides_today(text):
+    assert len(set(read_caption(text, TODAY).days or []) - {TODAY}) <= 2
