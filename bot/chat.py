@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Self, TypeVar
 
 from sqlalchemy.orm import Session
@@ -52,6 +52,13 @@ class Chat:
     @property
     def today(self) -> date:
         return self.now.astimezone(self.zone).date()
+
+    @property
+    def sent_at(self) -> datetime:
+        """Long before `now` if the bot was down. Telegram gives no time for a press."""
+        return (
+            datetime.fromtimestamp(self.incoming.sent_at, UTC) if self.incoming and self.incoming.sent_at else self.now
+        )
 
     @property
     def is_owner(self) -> bool:
@@ -108,9 +115,12 @@ class Chat:
         """Replace a picture that has no text."""
         self._owe(Outgoing("", has_file=True, attachment=picture, edit=Edit.PICTURE, edit_id=message_id))
 
-    def ask(self, question: str, action: Action, *numbers: int) -> None:
+    def listen(self, action: Action, *numbers: int) -> None:
         """The next plain text goes to the action. A photo, command or button ends the wait."""
         self.account.awaiting, self.account.awaiting_until = encode(action, *numbers), self.now + _QUESTION_LASTS
+
+    def ask(self, question: str, action: Action, *numbers: int) -> None:
+        self.listen(action, *numbers)
         self.say(question, [[button(labels.CANCEL, Action.CANCEL)]])
 
     def send_document(self, filename: str, document: Attachment, caption: str = "") -> None:

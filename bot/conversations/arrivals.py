@@ -1,6 +1,6 @@
 """A photo comes in: limits, consent, and what its caption says."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -51,15 +51,14 @@ def receive(chat: Chat, incoming: Incoming) -> None:
 
 def _record(chat: Chat, incoming: Incoming) -> Photo:
     """The caption itself is not kept, only what it says of date and fingers."""
-    sent_at = datetime.fromtimestamp(incoming.sent_at, UTC)
-    caption = read_caption(incoming.text, sent_at.astimezone(chat.zone).date())
+    caption = read_caption(incoming.text, chat.sent_at.astimezone(chat.zone).date())
     photo = Photo(
         account=chat.account,
         state=PhotoState.DOWNLOADING if welcome.has_agreed(chat.account) else PhotoState.WAITING,
         message_id=incoming.message_id,
         album=incoming.album,
         file_id=incoming.file_id,
-        sent_at=sent_at,
+        sent_at=chat.sent_at,
         days=None if caption.days is None else [day.toordinal() for day in caption.days],
         caption_hand=caption.hand,
         caption_fingers=sorted(caption.fingers),

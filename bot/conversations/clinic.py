@@ -54,7 +54,7 @@ def move_buttons(chat: Chat, photo: Photo) -> list[list[Button]]:
 
 @on_press(Action.CHOOSE, Subject)
 def choose(chat: Chat, subject: Subject) -> None:
-    people.choose(chat.session, chat.account, subject, chat.now)
+    people.choose(chat.session, chat.account, subject, chat.sent_at)
     chat.about = subject
     unclaimed = select(Photo.id).where(
         Photo.account_id == chat.account.id,

@@ -41,13 +41,22 @@ def announce(context: Context, ids: Sequence[int], session: Session) -> None:
     for photo in batch:
         photo.state = PhotoState.FAILED if photo.problem else PhotoState.DONE
         _take_album_date(session, photo)
-    twins = [twin for photo in batch if not photo.problem and (twin := place(chat, photo))]
-    if len(batch) == 1 and twins:
-        results.send(chat, twins[0], texts.DUPLICATE)
-        return
-    results.send_first(chat, batch)
-    if subject := next((photo.subject for photo in batch if photo.visit), None):
+    twins = {photo: twin for photo in batch if not photo.problem and (twin := place(chat, photo))}
+    shown_again = [copy for copy in twins if len(batch) == 1 or _has_caption(copy)]
+    if len(shown_again) < len(batch):
+        results.send_first(chat, batch)
+    for copy in shown_again:
+        _answer_copy(chat, copy, twins[copy])
+    if subject := next((photo.subject for photo in (*batch, *twins.values()) if photo.visit), None):
         history.follow_with_trend(chat, subject)
+
+
+def _answer_copy(chat: Chat, copy: Photo, twin: Photo) -> None:
+    results.send(chat, twin, texts.DUPLICATE)
+    if copy.subject is twin.subject and is_dated_by_hand(copy) and visits.hold(copy, chat.zone):
+        days = results.day_buttons(twin, visits.possible_days(copy, chat.zone))
+        chat.say(texts.DATE_UNCHANGED, [days, [button(labels.CHANGE_DATE, Action.ASK_DATE, twin.id)]])
+        chat.listen(Action.TYPED_DATE, twin.id)
 
 
 def apologise(context: Context, ids: Sequence[int], session: Session) -> None:
@@ -63,10 +72,14 @@ def place(chat: Chat, photo: Photo) -> Photo | None:
         _take_new_caption(chat, twin, photo)
         photos.discard(chat.session, photo, Problem.DUPLICATE)
         return twin
+    _file(chat, photo)
+    return None
+
+
+def _file(chat: Chat, photo: Photo) -> None:
     visits.file_photo(chat.session, photo, chat.zone)
     if photo.visit and not photo.visit.announced:
         _announce_visit(chat, photo.visit)
-    return None
 
 
 def _unanswered(session: Session, ids: Sequence[int]) -> list[Photo]:
@@ -74,14 +87,18 @@ def _unanswered(session: Session, ids: Sequence[int]) -> list[Photo]:
     return list(session.scalars(owed.with_for_update()))
 
 
-def _is_dated_by_hand(photo: Photo) -> bool:
+def is_dated_by_hand(photo: Photo) -> bool:
     return photo.days is not None and not photo.camera_dated
+
+
+def _has_caption(photo: Photo) -> bool:
+    return bool(is_dated_by_hand(photo) or photo.caption_hand or photo.caption_fingers)
 
 
 def _take_album_date(session: Session, photo: Photo) -> None:
     """Only one photo of an album carries its caption."""
-    dated = next(filter(_is_dated_by_hand, photos.album_of(session, photo)), None)
-    if dated and not _is_dated_by_hand(photo):
+    dated = next(filter(is_dated_by_hand, photos.album_of(session, photo)), None)
+    if dated and not is_dated_by_hand(photo):
         photo.days, photo.camera_dated = dated.days, False
 
 
@@ -89,14 +106,14 @@ def _take_new_caption(chat: Chat, twin: Photo, copy: Photo) -> None:
     """People send a photo again to give it the caption that they forgot."""
     if copy.subject is not twin.subject:
         return
-    is_redated = _is_dated_by_hand(copy) and visits.hold(copy, chat.zone) is None
+    is_redated = is_dated_by_hand(copy) and visits.hold(copy, chat.zone) is None
     if is_redated:
         twin.days, twin.camera_dated, twin.sent_at = copy.days, False, copy.sent_at
     if copy.caption_hand or copy.caption_fingers:
         twin.caption_hand, twin.caption_fingers = copy.caption_hand, copy.caption_fingers
         naming.name_from_caption(twin)
     if is_redated:
-        visits.file_photo(chat.session, twin, chat.zone)
+        _file(chat, twin)
     elif twin.visit and (copy.caption_hand or copy.caption_fingers):
         visits.settle(chat.session, twin.visit)
 

@@ -8,7 +8,7 @@ from bot.texts import labels
 from bot.texts import results as texts
 from napsi_core.course import ALL_NAMES
 from napsi_core.napsi import Finger
-from napsi_core.records import naming, photos, visits
+from napsi_core.records import naming, photos, visits, work
 from napsi_core.records.courses import photo_nails
 from napsi_core.records.tables import Nail, Photo
 from napsi_core.report.wording import finger_name, nail_name
@@ -39,8 +39,9 @@ def name_menu(chat: Chat, photo: Photo) -> None:
 def name_all(chat: Chat, photo: Photo, count: int, index: int) -> None:
     if count != len(naming.row_of(photo)):
         raise StaleButtonError
+    was_unnamed = results.needs_names(photo)
     naming.name_in_order(photo, pick(naming.namings(count), index))
-    _follow(chat, photo)
+    _follow(chat, photo, is_naming=was_unnamed)
 
 
 @on_press(Action.OTHER_HAND, Photo)
@@ -64,8 +65,9 @@ def nail_menu(chat: Chat, nail: Nail) -> None:
 def name_nail(chat: Chat, nail: Nail, index: int) -> None:
     if nail not in naming.fingernails(nail.photo):
         raise StaleButtonError
+    was_unnamed = naming.name_of(nail) is None
     naming.name_one(nail, pick(ALL_NAMES, index))
-    _follow(chat, nail.photo)
+    _follow(chat, nail.photo, is_naming=was_unnamed)
 
 
 @on_press(Action.DROP_NAIL, Nail)
@@ -73,7 +75,7 @@ def drop_nail(chat: Chat, nail: Nail, dropped: int) -> None:
     if dropped and all(other.dropped or other is nail for other in nail.photo.nails):
         placing.delete_photo(chat, nail.photo, confirmed=0)
         return
-    nail.dropped = bool(dropped)
+    naming.set_dropped(nail, bool(dropped))
     _follow(chat, nail.photo)
 
 
@@ -83,10 +85,13 @@ def undo_retake(chat: Chat, photo: Photo) -> None:
     _follow(chat, photo)
 
 
-def _follow(chat: Chat, photo: Photo) -> None:
-    """Picture and totals follow at once, and the trend once there is nothing left to name."""
+def _follow(chat: Chat, photo: Photo, *, is_naming: bool = False) -> None:
+    """Picture, totals and trend follow. While the person is naming one photo after another, the trend waits."""
     if photo.visit:
         visits.settle(chat.session, photo.visit)
     results.refresh(chat, photo)
-    if photo.visit and not any(map(results.needs_names, photos.album_of(chat.session, photo))):
+    if photo.visit is None:
+        return
+    is_midway = is_naming and any(map(results.needs_names, photos.album_of(chat.session, photo)))
+    if not is_midway or work.cancel_trends(chat.session, chat.account, photo.visit.subject):
         history.follow_with_trend(chat, photo.visit.subject)

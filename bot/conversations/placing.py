@@ -25,7 +25,7 @@ def ask_date(chat: Chat, photo: Photo) -> None:
 @on_press(Action.TYPED_DATE, Photo)
 def typed_date(chat: Chat, photo: Photo) -> None:
     """The photo stays where it is until there is one day to move it to."""
-    meant, _ = find_date(chat.text, chat.today)
+    meant = find_date(chat.text, chat.today).days
     days = visits.not_future(meant or [], chat.today)
     if not days:
         chat.ask(texts.FUTURE_DATE if meant else texts.NO_DATE, Action.TYPED_DATE, photo.id)
@@ -37,14 +37,17 @@ def typed_date(chat: Chat, photo: Photo) -> None:
 
 @on_press(Action.PICK_DATE, Photo)
 def pick_date(chat: Chat, photo: Photo, ordinal: int) -> None:
-    """The photos of its album that bear the same date move with it."""
+    """An album's first date holds for all its photos that are alike in date; a correction, for this photo alone."""
     if not date(EARLIEST_YEAR, 1, 1).toordinal() <= ordinal <= chat.today.toordinal():
         raise StaleButtonError
     day = min(ordinal, photo.sent_at.astimezone(chat.zone).toordinal())  # No photo is taken after it was sent.
-    alike = [other for other in _album(chat, photo) if other.days == photo.days]
-    for other in alike:
+    is_correction = photo.visit and filing.is_dated_by_hand(photo)
+    moved = [photo] if is_correction else [other for other in _album(chat, photo) if other.days == photo.days]
+    for other in moved:
         other.days, other.camera_dated = [day], False
-    _refile(chat, photo, alike)
+    if len(moved) > 1 and not chat.is_on_text:
+        chat.say(texts.album_dated(len(moved), date.fromordinal(day)))
+    _refile(chat, photo, moved)
 
 
 @on_press(Action.MOVE_MENU, Photo)
@@ -66,6 +69,8 @@ def ask_code(chat: Chat, photo: Photo) -> None:
 def typed_code(chat: Chat, photo: Photo) -> None:
     if subject := clinic.typed_patient(chat):
         _move(chat, photo, subject)
+    else:
+        ask_code(chat, photo)
 
 
 @on_press(Action.LEAVE_UNFILED, Photo)
@@ -76,11 +81,11 @@ def leave_unfiled(chat: Chat, photo: Photo) -> None:
 
 
 def _move(chat: Chat, photo: Photo, subject: Subject | None) -> None:
-    """The answer to "whose photo?" holds for its album and the next photos; a correction, for this photo alone."""
+    """The answer to "whose photo?" holds for its album; a correction, for this photo alone."""
     moved = [photo]
     if visits.hold(photo, chat.zone) is Hold.WHOSE:
         moved = [other for other in _album(chat, photo) if other.subject is None]
-        people.choose(chat.session, chat.account, subject, chat.now)
+        people.choose_by_answer(chat.session, chat.account, subject, photo.sent_at, chat.now)
     for other in moved:
         visits.assign(other, subject)
         other.score_only = subject is None

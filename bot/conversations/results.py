@@ -25,6 +25,7 @@ def send_first(chat: Chat, batch: Sequence[Photo]) -> None:
     chat.about = next((photo.subject for photo in batch if not photo.problem), None)
     pictures = photos.drawn_pictures(chat.session, batch)
     chat.send_drawn(_text(chat, batch), _buttons(chat, batch), pictures, reply_to=batch[0].message_id)
+    _listen_for_date(chat, batch)
 
 
 def send(chat: Chat, photo: Photo, preface: str = "") -> None:
@@ -43,6 +44,7 @@ def refresh(chat: Chat, photo: Photo, *, redraw: bool = True) -> None:
         chat.show(_text(chat, album), _buttons(chat, album))
     else:
         chat.show(_text(chat, [photo]), _buttons(chat, [photo]), attachments.annotated(photo.id), redraw=redraw)
+    _listen_for_date(chat, [photo])
 
 
 def show_menu(chat: Chat, photo: Photo, question: str, choices: Keyboard) -> None:
@@ -97,7 +99,7 @@ def _text(chat: Chat, batch: Sequence[Photo]) -> str:
         parts.append(texts.numbered(number, part) if len(batch) > 1 else part)
     if not scored:
         return paragraphs(*parts)
-    advice = texts.advice([nail for some in nails.values() for nail in some])
+    advice = texts.advice([nails.get(photo, []) for photo in batch])
     return paragraphs(*parts, advice, *(_next_steps(chat, scored) if chat.is_owner else ()), wording.CAVEAT)
 
 
@@ -125,7 +127,7 @@ def _next_steps(chat: Chat, scored: Sequence[Photo]) -> list[str]:
 
 def _buttons(chat: Chat, batch: Sequence[Photo]) -> Keyboard:
     scored = {number: photo for number, photo in enumerate(batch, 1) if not photo.problem}
-    held = next((photo for photo in scored.values() if not photo.visit), None)
+    held = _held(batch)
     keyboard = _hold_buttons(chat, held) if held else []
     for number, photo in scored.items():
         prompts, extras = _prompts(chat, photo), _extras(chat, photo)
@@ -139,6 +141,17 @@ def _buttons(chat: Chat, batch: Sequence[Photo]) -> Keyboard:
         if len(filed) == 1 and (visit_id := filed.pop()):
             keyboard.append([button(labels.SHARE_VISIT, Action.SHARE_VISIT, visit_id)])
     return keyboard
+
+
+def _held(batch: Sequence[Photo]) -> Photo | None:
+    return next((photo for photo in batch if not photo.problem and not photo.visit), None)
+
+
+def _listen_for_date(chat: Chat, batch: Sequence[Photo]) -> None:
+    """People type their answer to "When was it taken?" without pressing anything."""
+    held = _held(batch)
+    if held and held.subject and not chat.account.awaiting:
+        chat.listen(Action.TYPED_DATE, held.id)
 
 
 def _hold_buttons(chat: Chat, photo: Photo) -> list[list[Button]]:

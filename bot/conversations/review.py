@@ -90,6 +90,9 @@ def typed_note(chat: Chat, visit: Visit) -> None:
 @on_press(Action.SIGN, Visit, Right.REVIEW)
 def sign(chat: Chat, visit: Visit, revision: int) -> None:
     """Nobody signs for a nail that came in after they looked."""
+    if revision != visit.revision and reviews.is_signed_by(chat.session, visit, chat.account):
+        chat.say(texts.SIGNED_ALREADY)
+        return
     if revision != visit.revision:
         chat.say(texts.REVIEW_OUTDATED)
         visits.show_visit(chat, visit, in_place=0)

@@ -90,7 +90,7 @@ def answer_request(chat: Chat, grant: Grant, allowed: int) -> None:
         chat.close(texts.allowed(grant, grant.viewer.name, chat.zone))
         _introduce(chat.to(grant.viewer), grant)
     else:
-        sharing.end(chat.session, grant)
+        sharing.refuse(grant)
         chat.close(texts.REFUSED)
         if not grant.invited:
             chat.to(grant.viewer).say(texts.REQUEST_REFUSED)
@@ -135,4 +135,4 @@ def revoke(chat: Chat, grant: Grant) -> None:
     sharing.end(chat.session, grant)
     chat.about = None  # The list spans all the records of the account.
     list_shares(chat, 0)
-    chat.say(texts.revoked(grant.viewer.name if grant.viewer else None))
+    chat.say(texts.revoked(grant))

@@ -17,10 +17,11 @@ from napsi_core.report import wording
 
 MAX_NAME_LENGTH = 60
 _PAGE = 10
-_EVENT_WORDS = r"start(?:ed)?|began|add|(?P<stop>stop(?:ped)?|ended|quit)"
-_EVENTS = [
-    re.compile(pattern, re.IGNORECASE) for pattern in (rf"^(?:i )?(?:{_EVENT_WORDS})\b", rf"\b(?:{_EVENT_WORDS})$")
-]
+_EVENT = re.compile(
+    r"(?:^i |\b(?<!-))(?:(?:re)?start(?:ed|ing)?|began|resumed|^add"
+    r"|(?P<stop>stop(?:ped|ping)?|ended|quit|finished|paused|discontinued|came off))\b(?!-)",
+    re.IGNORECASE,
+)
 _WANTS_LIST = re.compile(r"$|(?:list|remove|delete)\b", re.IGNORECASE)
 
 
@@ -52,16 +53,22 @@ def ask_treatment(chat: Chat, subject: Subject, stopped: int) -> None:
 
 @on_press(Action.TYPED_TREATMENT, Subject)
 def record(chat: Chat, subject: Subject, stopped: int) -> None:
-    meant, name = find_date(chat.text, chat.today)
-    days = [chat.today] if meant is None else not_future(meant, chat.today)
-    name = name.strip(" ,")
-    if event := next(filter(None, (pattern.search(name) for pattern in _EVENTS)), None):
-        stopped, name = bool(event["stop"]), (name[: event.start()] + name[event.end() :]).strip(" ,:")
-    if not days:
-        chat.say(texts.TREATMENT_FUTURE if meant else texts.TREATMENT_BAD_DATE)
+    found = find_date(chat.text, chat.today)
+    days = [chat.today] if found.days is None else not_future(found.days, chat.today)
+    events, name = list(_EVENT.finditer(found.rest)), " ".join(_EVENT.sub("", found.rest).split()).strip(" ,:")
+    if found.days and not days:
+        chat.say(texts.TREATMENT_FUTURE)
         return
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        chat.say(texts.treatment_name_needed(MAX_NAME_LENGTH))
+    if events:
+        stopped = bool(events[0]["stop"])
+    if len(events) > 1 or find_date(name, chat.today).days:
+        fault = texts.ONE_TREATMENT
+    elif not 0 < len(name) <= MAX_NAME_LENGTH:
+        fault = texts.treatment_name_needed(MAX_NAME_LENGTH)
+    else:
+        fault = "" if days else texts.TREATMENT_BAD_DATE
+    if fault:
+        chat.ask(fault, Action.TYPED_TREATMENT, subject.id, stopped)
         return
     treatment = Treatment(subject=subject, name=name, stopped=bool(stopped))
     chat.session.add(treatment)

@@ -16,7 +16,7 @@ REQUEST_SENT = "I've asked for permission, and will show you the record once it 
 REQUEST_REFUSED = "Your request to see a record was declined."
 REQUEST_CLOSED = "That request has been answered already, or has expired. /shares shows who has access."
 ALREADY_SHARED = "They have access already. /shares shows who does."
-REFUSED = "Refused. They have seen nothing."
+REFUSED = "Refused. This request shows them nothing."
 NO_SHARES = "Nobody has access to your records. /share makes a link for a clinician."
 NO_PATIENTS = (
     "No patients yet. /invite gives you a link to hand to them, and /patient CODE files photos that you take yourself."
@@ -33,6 +33,7 @@ PATIENT_DELETED = "The patient's record is deleted."
 REVIEW_HINT = "Tap a nail to correct it, or accept all."
 REVIEW_OUTDATED = "This visit has changed since you opened it, so nothing was signed. Here it is as it stands."
 SIGNED = "Signed off."
+SIGNED_ALREADY = "You have signed this visit already."
 ASK_NOTE = "Type your note. It goes with the review when you sign off."
 
 
@@ -94,10 +95,13 @@ def share_line(number: int, grant: Grant, looks: Sequence[datetime], zone: tzinf
     return lines(f"{number}. {who}: {_extent(grant, zone)}{whose}{state}", seen)
 
 
-def revoked(viewer: str | None) -> str:
-    if viewer is None:
+def revoked(grant: Grant) -> str:
+    if grant.viewer is None:
         return "The link no longer works."
-    return f"{viewer} has no access any more. What they have already received stays in their chat."
+    record = f"patient {grant.subject.code}" if grant.subject.code else "your record"
+    return (
+        f"{grant.viewer.name} has no access to {record} any more. What they have already received stays in their chat."
+    )
 
 
 def new_visit(when: datetime, *, warning: bool) -> str:

@@ -18,7 +18,8 @@ AWAITS_REVIEW = "This visit awaits a clinician's review. Nobody is on call: if i
 
 TREATMENT_HELP = "Tap a button, or type it in one go: /treatment started methotrexate 3 March"
 TREATMENT_FUTURE = "That date is in the future, so I noted nothing. Tell me once it has happened."
-TREATMENT_BAD_DATE = "I couldn't make sense of that date, so I noted nothing. Try something like 3 March 2026."
+TREATMENT_BAD_DATE = "I couldn't make sense of that date, so I noted nothing. Type it like this: cream 3 March 2026"
+ONE_TREATMENT = "I note one start or stop at a time, so I noted nothing. Type the first: stopped cream 3 March"
 
 
 def summary(course: Course) -> str:
@@ -93,7 +94,7 @@ def ask_treatment(*, stopped: bool) -> str:
 
 
 def treatment_name_needed(longest: int) -> str:
-    return f"Please give the treatment a name of up to {longest} characters, as in: /treatment methotrexate 3 March"
+    return f"Please give the treatment a name of up to {longest} characters, and type it again: methotrexate 3 March"
 
 
 def treatment(entry: Treatment) -> str:

@@ -28,7 +28,7 @@ _PROBLEMS = {
 HOLDS = {
     Hold.SCORE_ONLY: "Score only: this is filed nowhere, and I forget it within an hour.",
     Hold.WHOSE: "Whose photo is this? It is not filed until you choose.",
-    Hold.AMBIGUOUS_DATE: "Which day do you mean? It is not filed until you choose.",
+    Hold.AMBIGUOUS_DATE: "Which day was it taken? It is not filed until you choose.",
     Hold.FUTURE_DATE: "Its date is in the future, so I have not filed it. When was it taken?",
     Hold.IMPOSSIBLE_DATE: "I couldn't make sense of its date, so I have not filed it. When was it taken?",
 }
@@ -36,7 +36,7 @@ HOLDS = {
 DUPLICATE = _PROBLEMS[Problem.DUPLICATE]
 FLOOD = "That's more photos than I can take at once, so I skipped the last ones. Please send those again later."
 DELAYED = "This is taking longer than usual. Your photos are safe, and the results will come by themselves."
-NAME_THEM = "Which fingers are these? Name them, and I can follow each over time."
+NAME_THEM = "Which fingers are these? Tap to name them, and I can follow each over time."
 ONE_LIFTED = "If just one nail stays lifted, have it looked at in person."
 NEW_VISIT = "Your next photo starts a new visit."
 WHY = f"Where the model looked for matrix and bed signs. It shows attention, not proof. {wording.CAVEAT}"
@@ -47,6 +47,7 @@ WHICH_DAY = "When was it taken? Type a date, such as 3 March 2026."
 NO_DATE = "I found no date in that. Try something like 3 March 2026."
 FUTURE_DATE = "That date is in the future. When was it taken?"
 WHICH_OF_TWO_DAYS = "Which day do you mean?"
+DATE_UNCHANGED = "The new caption doesn't give one clear day, so the photo keeps its date. When was it taken?"
 MOVE_MENU = "Whose photo is this?"
 CONFIRM_DELETE_PHOTO = "Delete this photo and its scores?"
 PHOTO_DELETED = "The photo and its scores are deleted."
@@ -92,11 +93,15 @@ def warning(nails: Sequence[Nail]) -> str:
     return text and f"⚠️ {text}"
 
 
-def advice(nails: Sequence[Nail]) -> str:
+def advice(photos: Sequence[Sequence[Nail]]) -> str:
+    nails = [nail for shown in photos for nail in shown]
     scored = [nail for nail in nails if nail.score]
     refused = {nail.reading.state for nail in nails if not nail.score}
     small = [nail for nail in scored if not nail.reading.pits_visible]
-    which = "" if len(small) == len(scored) else f"{wording.nail_names(small).capitalize()}: "
+    where = wording.nail_names(small)
+    if len(photos) > 1:  # Each photo has a nail #1 of its own.
+        where = ", ".join(f"photo {n}" for n, shown in enumerate(photos, 1) if any(nail in small for nail in shown))
+    which = "" if len(small) == len(scored) else f"{where.capitalize()}: "
     return lines(
         *(tip for state, tip in _RETAKE_TIPS.items() if state in refused),
         f"{which}{wording.NO_PITS}" if small else "",
@@ -110,6 +115,10 @@ def retake(names: Sequence[Name]) -> str:
 
 def filed_under(day: date, *, by_camera: bool) -> str:
     return f"Filed under {wording.day(day)}, {'the date in the file' if by_camera else 'as you dated it'}."
+
+
+def album_dated(photos: int, day: date) -> str:
+    return f"{photos} photos of this album are now dated {wording.day(day)}. Change date again corrects one alone."
 
 
 def visit_so_far(visit: Visit) -> str:

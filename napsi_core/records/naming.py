@@ -57,6 +57,17 @@ def name_one(nail: Nail, name: Name) -> None:
         if name_of(other) == name:
             _rename(other, name_of(nail))
     _rename(nail, name)
+    nail.photo.named_by_order = False
+
+
+def set_dropped(nail: Nail, dropped: bool) -> None:
+    """A false nail in a row has shifted the names that were counted along it, so they are asked for again."""
+    photo, was_in_row = nail.photo, nail in row_of(nail.photo)
+    nail.dropped = dropped
+    names = tuple(map(name_of, row := row_of(photo)))
+    if photo.named_by_order and (was_in_row or nail in row) and names not in namings(len(names)):
+        for other in photo.nails:
+            _rename(other, None)
 
 
 def switch_hand(photo: Photo) -> None:

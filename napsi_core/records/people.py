@@ -60,6 +60,14 @@ def choose(session: Session, account: Account, subject: Subject | None, now: dat
         account.choice_id, account.choice_until = subject.id if subject else None, now + CHOICE_LASTS
 
 
+def choose_by_answer(
+    session: Session, account: Account, subject: Subject | None, asked_at: datetime, now: datetime
+) -> None:
+    """Saying whose a photo is chooses that patient as of when it was sent, but never overrules a later choice."""
+    if destination(session, account, now) is None and not is_score_only(account, now):
+        choose(session, account, subject, asked_at)
+
+
 def is_score_only(account: Account, now: datetime) -> bool:
     return account.choice_until is not None and now < account.choice_until and account.choice_id is None
 

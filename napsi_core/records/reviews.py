@@ -52,6 +52,13 @@ def correct(session: Session, review: Review, nail_id: int, score: NailScore | N
     session.add(Score(nail_id=nail_id, review_id=review.id, matrix=matrix, bed=bed))
 
 
+def is_signed_by(session: Session, visit: Visit, reviewer: Account) -> bool:
+    """The review that counts is theirs and covers every nail, and they have begun no other."""
+    signed = select(Review.reviewer_id).where(Review.visit_id == visit.id, Review.signed_at.is_not(None))
+    is_latest = session.scalar(signed.order_by(Review.signed_at.desc()).limit(1)) == reviewer.id
+    return visit.reviewed and is_latest and _find_draft(session, visit, reviewer) is None
+
+
 def sign(session: Session, visit: Visit, reviewer: Account) -> None:
     """Accept every counting nail as it stands in the draft. Earlier reviews and the model's scores are kept."""
     nails = with_draft(session, visit, reviewer).nails

@@ -54,9 +54,13 @@ def allow(session: Session, grant: Grant) -> None:
     grant.state, grant.expires_at, grant.allowed_at = GrantState.ALLOWED, None, utc_now()
 
 
+def refuse(grant: Grant) -> None:
+    grant.state = GrantState.ENDED
+
+
 def end(session: Session, grant: Grant) -> None:
-    """Withdraw a link or a request. Ending access ends all of that viewer's, and stops messages not yet sent."""
-    if grant.state is GrantState.ALLOWED:
+    """Withdraw a link, or end all of its viewer's access to the subject and stop the messages not yet sent."""
+    if grant.viewer_id:
         for held in grants_between(session, grant.subject, grant.viewer_id):
             held.state = GrantState.ENDED
         session.execute(delete(Reply).where(Reply.account_id == grant.viewer_id, Reply.subject_id == grant.subject_id))

@@ -49,11 +49,12 @@ def finish(session: Session, job: Job) -> bool:
     return True
 
 
-def cancel_trends(session: Session, account: Account, subject: Subject) -> None:
-    """After a change, a trend that is still to be drawn would no longer match its text."""
+def cancel_trends(session: Session, account: Account, subject: Subject) -> bool:
+    """After a change, a trend that is still to be drawn would no longer match its text. True if there was one."""
     pending = delete(Job).where(Job.kind == JobKind.TREND, Job.account_id == account.id, Job.subject_id == subject.id)
     if reply_ids := session.scalars(pending.returning(Job.reply_id)).all():
         session.execute(delete(Reply).where(Reply.id.in_(reply_ids)))
+    return bool(reply_ids)
 
 
 def register_model(session: Session, version: str, retake_sigma: float) -> None:

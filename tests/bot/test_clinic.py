@@ -50,6 +50,36 @@ def test_revoking_stops_messages_that_are_not_yet_sent(world):
     assert doctor.read() == []
 
 
+def test_any_revoke_button_ends_the_access_that_it_says_is_ended(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor)
+    old_list = ann.say("/shares")
+    ann.share_with(doctor)
+    ann.press("Revoke", on=old_list)
+    assert "has no access" in ann.messages[-1].text
+    assert doctor.press("Review").text == general.UNAVAILABLE
+
+
+def test_refusing_the_whole_history_leaves_a_shared_visit_shared(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor, ann.press("Share visit"))
+    ann.open_link(doctor.say("/invite"))
+    ann.press("Refuse")
+    assert "5/40" in doctor.press("Review").text
+
+
+def test_a_second_tap_on_sign_does_not_claim_that_nothing_was_signed(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor)
+    sheet = doctor.press("Review")
+    doctor.press("Accept all")
+    assert clinic.SIGNED_ALREADY in doctor.press("Accept all", on=sheet).text
+    assert len(ann.read()) == 1
+
+
 def test_nobody_signs_for_a_nail_that_came_after_they_looked(world):
     ann, doctor = world.person("Ann"), world.person("Dr A")
     ann.photo([1] * 5, LEFT)
@@ -139,6 +169,27 @@ def test_two_patients_never_merge_and_a_misfiled_photo_moves(world):
     assert "No visits" in doctor.say("/history").text
     doctor.press("My own nails", on=doctor.say("/patient"))
     assert doctor.say("/history").text.startswith("👤 Your own nails\nNo visits")
+
+
+def test_answering_for_an_earlier_photo_does_not_take_the_next_patients(world):
+    doctor = world.person("Dr A")
+    doctor.say("/patient A1")
+    doctor.change(choice_until=utc_now())
+    asked = doctor.photo([1] * 5, LEFT)
+    doctor.say("/patient B2")
+    assert doctor.press("A1", on=asked).text.startswith("👤 Patient A1")
+    assert doctor.photo([2] * 5, RIGHT).text.startswith("👤 Patient B2")
+
+
+def test_the_choice_lapses_by_the_clinicians_clock_though_the_bot_was_down(world):
+    doctor, morning = world.person("Dr A"), utc_now() - timedelta(hours=1)
+    doctor.send(text="/patient A1", sent_at=morning.timestamp())
+    assert "Patient A1" in doctor.photo([1] * 5, LEFT, sent_at=morning + timedelta(minutes=1)).text
+    assert "Whose photo" in doctor.photo([2] * 5, RIGHT, sent_at=morning + timedelta(minutes=30)).text
+    doctor.press("Another patient")
+    doctor.say("x" * 40)
+    assert "Patient B2" in doctor.say("b2").text
+    assert "Whose photo" in doctor.photo([3] * 5, LEFT).text
 
 
 def test_score_only_is_filed_nowhere_and_soon_forgotten(world):

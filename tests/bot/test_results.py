@@ -1,5 +1,6 @@
 """The clinical rules for every result, and the dialogues round a photo."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.conversations import arrivals
@@ -10,7 +11,7 @@ from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import JobKind
 from napsi_core.report.wording import CAVEAT
 from tests.bot.world import buttons
-from tests.napsi_core.records.factories import LEFT, RIGHT
+from tests.napsi_core.records.factories import LEFT, RIGHT, assessment
 
 
 def test_a_missing_nail_has_a_reason_and_a_tip_and_is_never_zero(world):
@@ -78,6 +79,68 @@ def test_an_ambiguous_date_is_asked_and_a_future_one_refused(world):
     assert len(buttons(ann.say("/visits"))) == 2
 
 
+def test_the_day_can_be_typed_as_soon_as_it_is_asked_for(world):
+    ann = world.person("Ann")
+    assert "When was it taken?" in ann.photo([1] * 5, LEFT, "5 Mai 2020").text
+    assert "Filed under 5 May 2020" in ann.say("5 May 2020").text
+
+
+def test_an_album_is_dated_as_one_and_then_corrected_photo_by_photo(world):
+    ann = world.person("Ann")
+    reply = ann.album({"a": assessment([1] * 5, LEFT), "b": assessment([2] * 5, RIGHT)})[-1]
+    for photo, day, answer in (("Photo 1", "5 May 2020", "2 photos of this"), ("Photo 2", "6 June 2020", "Filed")):
+        ann.press("Fix", on=ann.press(photo, on=reply))
+        ann.press("Change date")
+        assert answer in ann.say(day).text
+    assert [label.split(",")[0] for label in buttons(ann.say("/visits"))] == ["6 Jun 2020 · 10/40", "5 May 2020 · 5/40"]
+
+
+def test_an_album_sent_again_with_a_date_says_where_it_went_and_ends_with_the_trend(world):
+    ann, found = world.person("Ann"), {"a": assessment([4] * 5, LEFT), "b": assessment([4] * 5, RIGHT)}
+    ann.album(found)
+    assert len(ann.album(found)) == 1
+    ann.photo([1] * 5, LEFT)
+    *photos, trend = ann.album(found, "5 May 2020")
+    assert ["Filed under 5 May 2020" in photo.text for photo in photos] == [True, True]
+    assert "20 → 5" in trend.text
+
+
+def test_a_photo_sent_again_with_an_ambiguous_date_is_asked_about(world):
+    ann = world.person("Ann")
+    ann.photo([1] * 5, LEFT, fingerprint="same")
+    ann.photo([1] * 5, LEFT, "03/04/2020", fingerprint="same")
+    assert "Filed under 3 Apr 2020" in ann.press("3 Apr 2020").text
+
+
+def test_an_album_names_the_photo_that_is_too_small_for_pits(world):
+    far = assessment([1])
+    far = replace(far, nails=[replace(it, reading=replace(it.reading, pits_visible=False)) for it in far.nails])
+    assert "Photo 2: Too small" in world.person("Ann").album({"a": assessment([1]), "b": far})[-1].text
+
+
+def test_dropping_a_false_nail_takes_back_the_names_that_it_shifted(world):
+    ann = world.person("Ann")
+    assert "Left thumb: 4" in ann.photo([1, 2, 8, 3, 4], caption="left hand").text
+    ann.press("Fix")
+    ann.press("Left middle")
+    assert "Left thumb" not in ann.press("Not a nail").text
+    assert "Left index: 4" in ann.press("Left hand").text
+
+    bob = world.person("Bob")
+    bob.photo([1, 2, 3, 4, 8], caption="left hand")
+    bob.press("Fix")
+    bob.press("Left thumb")
+    assert "Left index: 4" in bob.press("Not a nail").text
+
+
+def test_the_trend_follows_a_fix_though_another_photo_has_no_names(world):
+    ann = world.person("Ann")
+    ann.photo([4] * 5, RIGHT, "1 Jan 2020")
+    reply, _trend = ann.album({"a": assessment([1] * 5, LEFT), "b": assessment([2])})[-2:]
+    ann.press("1: Other hand", on=reply)
+    assert "20 → 5" in ann.messages[-1].text
+
+
 def test_a_question_traps_nobody(world):
     ann = world.person("Ann")
     ann.say("/treatment")
@@ -136,6 +199,14 @@ def test_treatments(world):
     remaining = ann.press("Remove").text
     assert "MTX" in remaining
     assert "cream" not in remaining
+
+
+def test_a_treatment_is_never_noted_as_the_wrong_event_or_day(world):
+    ann = world.person("Ann")
+    assert "1 Feb 2020: stopped MTX" in ann.say("/treatment MTX stopped 1 Feb 2020 due to nausea").text
+    for text in ("stopped MTX, started cream", "MTX from 1 Feb 2020 to 1 May 2020", "stopped MTX in summer 2020"):
+        assert "noted nothing" in ann.say(f"/treatment {text}").text
+    assert "1 Jul 2020: stopped MTX" in ann.say("MTX 1 July 2020").text
 
 
 def test_a_flood_is_refused_once_and_others_are_served(world, monkeypatch):

@@ -3,6 +3,8 @@
 import io
 import json
 import shutil
+import signal
+import sys
 import time
 from datetime import timedelta
 
@@ -17,10 +19,22 @@ from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import load_course
 from napsi_core.records.tables import Job, Photo, PhotoState
+from napsi_core.records.work import MAX_ATTEMPTS
 from napsi_core.vision.bundle import MANIFEST, SHIPPED
 from tests.e2e.scenes import RESULT, days_ago, fingertips, member, score, share, whole_hand, with_account
 from tests.support.photos import jpeg
 from tests.support.waiting import wait_until
+
+# The real worker, but one file ends its process at once, as a fault in a decoder would.
+FRAGILE_WORKER = """
+import signal
+from napsi_cli.main import app
+from napsi_core.vision.assessor import Assessor
+
+assess = Assessor.assess
+Assessor.assess = lambda it, data: signal.raise_signal(signal.SIGKILL) if data.endswith(b"poison") else assess(it, data)
+app()
+"""
 
 
 def photo_states(service, person):
@@ -125,6 +139,28 @@ def test_a_giant_picture_is_refused_by_a_worker_that_could_not_hold_it(service):
         ann.expect("too large: 30000 × 30000")
     finally:
         worker.rlimit(psutil.RLIMIT_AS, limits)
+
+
+def test_a_photo_that_kills_the_worker_is_given_up_and_blocks_nobody(new_service):
+    service = new_service(start=False)
+    service.worker.command = [sys.executable, "-P", "-c", FRAGILE_WORKER, "worker"]
+    service.start()
+    ann, bob = member(service), member(service, "Bob")
+    poison = ann.send_file(whole_hand() + b"poison")
+    for death in range(MAX_ATTEMPTS):
+        assert service.worker.process.wait(60) == -signal.SIGKILL
+        if not death:
+            behind = [(ann, ann.send_photo(whole_hand())), (bob, bob.send_photo(whole_hand()))]
+        service.worker.start(wait=False)
+
+    apology = ann.reply_to(poison)
+    assert "couldn't score that photo" in apology.text
+    for person, sent in behind:
+        result = person.reply_to(sent)
+        assert RESULT.search(result.text)
+        assert result.at < apology.at
+    assert service.worker.running
+    assert photo_states(service, ann) == [PhotoState.FAILED, PhotoState.DONE]
 
 
 def test_a_second_bot_on_the_token_leaves_with_a_clear_message(service):
