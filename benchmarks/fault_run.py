@@ -3,11 +3,13 @@
 The seed fixes who sends what, and the order of the disasters; where exactly each strikes depends on timing.
 """
 
+import math
 import random
 import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +30,7 @@ from tests.support.waiting import holds_within
 
 PHOTO_SIDE = 640
 ALBUM_SIZE = 3
+SHARE_THAT_BLOCKS = 0.05
 ROUND_SECONDS = 240
 TIME_OUT_SECONDS = 45  # Longer than the bot waits for an answer.
 NAME, CAPTION = "Fault Runner", "a private caption"
@@ -73,6 +76,7 @@ class Outcome:
     told_of_a_failure: int
     lost: int
     stored_twice: int
+    blocked_the_bot: int
     answered_twice: int  # Unavoidable where Telegram took a reply and its receipt was lost.
     slowest_takeover_seconds: float
     secrets_in_the_log: int
@@ -96,19 +100,22 @@ def fault_run(
     senders = [service.person(NAME).agree() for _ in range(people)]
     sendings = _plan(senders, photos, dice)
     disasters = dice.sample(DISASTERS * repeats, len(DISASTERS) * repeats)
+    bounds = [len(sendings) * share // len(disasters) for share in range(len(disasters) + 1)]
+    rounds = [sendings[start:end] for start, end in pairwise(bounds)]
+    _choose_blockers(rounds, math.ceil(people * SHARE_THAT_BLOCKS), dice)
     service.telegram.faults.random.seed(seed)
     _spoil(service.telegram.faults, time_outs=repeats - 1)
     with closing(Database.open(service.settings)) as db:
         system = System(run, db, postgres)
-        for index, disaster in enumerate(disasters):
-            start, end = (len(sendings) * share // len(disasters) for share in (index, index + 1))
-            _play(system, disaster, sendings[start:end])
+        for disaster, share in zip(disasters, rounds, strict=True):
+            _play(system, disaster, share)
         holds_within(ROUND_SECONDS, lambda: _is_idle(db), every=0.5)
         children = run.children()
         assert run.stop() == 0 and "was killed" not in run.log, run.log[-3000:]
         secrets = (service.telegram.token.partition(":")[2], NAME, CAPTION)
         return Outcome(
             **fates(db, sendings),
+            blocked_the_bot=sum(sending.then_blocks for sending in sendings),
             answered_twice=sum(_repeats(sending.replies) for sending in sendings),
             slowest_takeover_seconds=round(max(system.takeover_seconds), 1),
             secrets_in_the_log=sum(map(run.log.count, secrets)),
@@ -128,10 +135,16 @@ def _plan(people: list[Person], photos: int, dice: random.Random) -> list[Sendin
             sendings.append(Sending(person, own[:size], as_files=dice.random() < 0.3))
             own = own[size:]
     dice.shuffle(sendings)
-    last = {sending.person: sending for sending in sendings}
-    for person in people[::20]:
-        last[person].then_blocks = True
     return sendings
+
+
+def _choose_blockers(rounds: list[list[Sending]], count: int, dice: random.Random) -> None:
+    """They block the bot on their last sending, when no other is under way: every other reply must still arrive."""
+    last_share = {sending.person: share for share in rounds for sending in share}
+    closing_sendings = [[it for it in share if it.person is person] for person, share in last_share.items()]
+    alone = [sendings[0] for sendings in closing_sendings if len(sendings) == 1]
+    for sending in dice.sample(alone, min(count, len(alone))):
+        sending.then_blocks = True
 
 
 def _spoil(faults: Faults, time_outs: int) -> None:
@@ -177,6 +190,10 @@ def fates(db: Database, sendings: list[Sending]) -> dict[str, int]:
     failed = {photo.message_id for photo in photos if photo.state is PhotoState.FAILED}
     sent = sum(len(sending.photos) for sending in sendings)
     answered = {message.id for sending in sendings if sending.is_answered for message in sending.messages}
+    states = {photo.message_id: photo.state for photo in photos}
+    for sending in sendings:
+        for lost in {message.id for message in sending.messages} - (answered & (scored | failed)):
+            print(f"Lost: message {lost} of {sending.person.id}, {states.get(lost)}, answered: {sending.is_answered}")
     extra_rows = len(photos) - len({photo.message_id for photo in photos})
     return {
         "sent": sent,

@@ -16,7 +16,7 @@ def test_nothing_is_lost_or_stored_twice_in_a_short_fault_run(new_service, reque
     outcome = fault_run(service, photos=50, people=10, repeats=1, seed=1, postgres=postgres)
     assert (outcome.scored, outcome.lost, outcome.stored_twice) == (50, 0, 0), outcome
     assert outcome.is_clean, outcome
-    assert set(outcome.telegram_faults) == set(Fault)
+    assert (set(outcome.telegram_faults), outcome.blocked_the_bot) == (set(Fault), 1)
 
 
 def test_a_loss_and_a_double_would_be_counted(new_service, hand):
