@@ -67,6 +67,8 @@ def file_photo(session: Session, photo: Photo, zone: tzinfo) -> None:
     photo.visit = _visit_for(session, photo, photo.subject, zone) if photo.subject and not hold(photo, zone) else None
     if former and former is not photo.visit:
         _move_reviews(session, photo, former)
+        if former.baseline and photo.visit and photo.visit.subject is former.subject and not photos_of(session, former):
+            choose_baseline(session, photo.visit)
         for nail in photo.nails:
             nail.replaced = nail.undone = False
         settle(session, former)

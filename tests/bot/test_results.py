@@ -176,6 +176,19 @@ def test_the_trend_follows_a_deleted_photo_and_a_deleted_visit(world):
     assert "second visit" in ann.say("/history").text
 
 
+def test_the_chosen_baseline_stays_chosen_when_its_date_is_corrected(world):
+    ann = world.person("Ann")
+    ann.photo([8] * 5, LEFT, "1 Jan 2020")
+    chosen = ann.photo([4] * 5, LEFT, "1 Jan 2021")
+    ann.photo([3] * 5, LEFT)
+    ann.press("1 Jan 2021", on=ann.say("/visits"))
+    ann.press("Make baseline")
+    ann.press("Fix", on=chosen)
+    ann.press("Change date")
+    ann.say("1 Feb 2021")
+    assert "baseline (1 Feb 2021): 20 → 15" in ann.messages[-1].text
+
+
 def test_two_models_are_never_compared_and_the_history_is_scored_again_first(world):
     ann = world.person("Ann")
     ann.photo([8] * 5, LEFT, "1 Jan 2020", model="old")

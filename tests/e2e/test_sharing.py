@@ -50,7 +50,7 @@ def test_a_clinician_reviews_a_visit_in_a_dozen_taps_until_revoked(service, tmp_
     assert not [word for word in ("Ann", "Lee", str(ann.id)) if f'"{word}' in labels]
 
     ann.press("Revoke", on=ann.ask("/shares", "Looked: "))
-    ann.expect("no access any more")
+    ann.expect("no access to your record")
     doctor.drain()
     doctor.press("1 year", on=trend)
     assert not doctor.expect("no longer available").photo
