@@ -9,6 +9,7 @@ from napsi_core.settings import Settings
 
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]+@")
 _CHATTY_LIBRARIES = ("httpx", "httpcore", "telegram", "rq", "alembic", "matplotlib", "fontTools", "PIL")
+_ALREADY_REPORTED = ("telegram.ext.AIORateLimiter", "telegram.request.BaseRequest")  # They log what they then raise.
 
 
 class RedactingFormatter(logging.Formatter):
@@ -42,3 +43,5 @@ def configure_logging(settings: Settings) -> None:
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     for name in _CHATTY_LIBRARIES:
         logging.getLogger(name).setLevel(logging.WARNING)
+    for name in _ALREADY_REPORTED:
+        logging.getLogger(name).setLevel(logging.CRITICAL)

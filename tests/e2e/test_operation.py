@@ -55,11 +55,12 @@ def photo_states(service, person):
 )
 def test_a_fault_of_telegrams_costs_no_photo_and_doubles_none(service, fault, method):
     ann, faults = member(service), service.telegram.faults
-    before = faults.fired[fault]
+    before, logged = faults.fired[fault], len(service.bot.log)
     faults.add(fault, method)
     score(ann, whole_hand())
     assert ann.drain(0.5) == []
     assert faults.fired[fault] == before + 1
+    assert not [alarm for alarm in ("ERROR", "InvalidToken") if alarm in service.bot.log[logged:]]
     assert photo_states(service, ann) == [PhotoState.DONE]
 
 
