@@ -16,7 +16,7 @@ from tests.support.postgres import postgres_program
 def exported(person):
     """The table of nails and the pictures."""
     person.say("/export")
-    person.ask("/privacy", "/delete")  # Replies keep their order, so the export is whole by now.
+    person.ask("/privacy", "What I store")  # Replies keep their order, so the export is whole by now.
     documents = {message.filename: message.document for message in person.messages}
     pictures = zipfile.ZipFile(io.BytesIO(documents["pictures.zip"]))
     return [documents["nails.csv"], *map(pictures.read, pictures.namelist())]

@@ -85,7 +85,7 @@ class Person:
     def agree(self):
         """Get past the consent message, with nothing left unread."""
         self.press("I agree", self.ask("/treatment", button="I agree"))
-        self.ask("/privacy", "/delete")
+        self.ask("/privacy", "What I store")
         return self
 
     def block(self):
