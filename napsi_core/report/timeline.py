@@ -10,7 +10,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from napsi_core.course import Course, Visit, noise_threshold
-from napsi_core.napsi import MAX_NAIL_SCORE
+from napsi_core.napsi import MAX_NAIL_SCORE, Total
 from napsi_core.report import style, wording
 from napsi_core.report.sheet import Sheet
 from napsi_core.report.trend import Point, Trend, therapies, unnamed_mean
@@ -60,6 +60,8 @@ class Timeline:
         sheet, nails = self.sheet, len(trend.names)
         chosen = self.course.baseline
         baseline = next((point for point in trend.main if chosen and point.visit.id == chosen.id), None)
+        if chosen and 2 * Total.of(nail.score for nail in chosen.named.values()).nails < nails:
+            baseline = None  # Its point is mostly other visits' scores, so a band round it would mislead.
         noise = noise_threshold(nails, self.course.sigma)
         sheet.write(f"NAPSI of {wording.count(nails, 'named nail')} (0–{nails * MAX_NAIL_SCORE})", bold=True)
         key = [("■", style.INK, "model's total")] * (not trend.all_reviewed)

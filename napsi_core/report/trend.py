@@ -118,6 +118,8 @@ def therapies(treatments: Sequence[Treatment]) -> list[Therapy]:
     periods: dict[str, list[tuple[date | None, date | None]]] = {}
     for treatment in treatments:
         key = treatment.name.casefold().strip()
+        if treatment.stopped:
+            key = _stopped_one(key, [name for name, known in periods.items() if known[-1][1] is None])
         names.setdefault(key, treatment.name)
         known = periods.setdefault(key, [])
         running = bool(known) and known[-1][1] is None
@@ -126,3 +128,10 @@ def therapies(treatments: Sequence[Treatment]) -> list[Therapy]:
         elif not running:
             known.append((treatment.day, None))
     return [Therapy(names[key], tuple(known)) for key, known in periods.items()]
+
+
+def _stopped_one(name: str, running: list[str]) -> str:
+    """People start "MTX 15 mg" and stop "MTX". So match by words, if just one running treatment fits."""
+    words = set(name.split())
+    alike = [other for other in running if words <= set(other.split()) or set(other.split()) <= words]
+    return alike[0] if len(alike) == 1 else name

@@ -68,3 +68,15 @@ def test_starts_are_paired_with_stops():
         Therapy("Cream", ((days[0], days[2]), (days[3], None))),
         Therapy("Pills", ((None, days[1]),)),
     ]
+
+
+def test_a_shorter_name_stops_the_one_treatment_that_it_fits():
+    start, stop = date(2026, 1, 1), date(2026, 3, 1)
+    started = [Treatment(name, start) for name in ("MTX 15 mg", "steroid cream", "vitamin D cream")]
+    found = therapies([*started, Treatment("mtx", stop, stopped=True), Treatment("cream", stop, stopped=True)])
+    assert [therapy.periods for therapy in found] == [
+        ((start, stop),),
+        ((start, None),),
+        ((start, None),),
+        ((None, stop),),
+    ]
