@@ -16,8 +16,10 @@ from benchmarks.service import Figures
 from napsi_core.report.annotated import annotate_assessment
 from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.decode import decode
+from napsi_core.vision.pixels import as_batch, scorer_view
 from napsi_core.vision.scorer import MEMBERS
-from napsi_train.paper import Detector, Pair, Published
+from napsi_train.paper import CLASSIFIER_SIDE, Detector, Pair
+from napsi_train.scorer_net import MARGIN
 
 NAILS = 5
 
@@ -59,13 +61,20 @@ def from_cold(photo: bytes) -> Figures:
 def _published_seconds(assessor: Assessor, photo: bytes) -> float:
     """Weights don't change the cost, so they are random, one pair stands for all ten, and the crops are ours.
 
-    It is spared drawing a picture, and gets its five nails as one batch.
+    It is spared cutting crops and drawing a picture, and gets its five nails as one batch.
     """
-    model = Published(Detector(pretrained=False).eval(), [Pair(pretrained=False).eval()] * MEMBERS)
-    model.detector.ssd.score_thresh = 1  # Random weights would flood the box filter, which trained ones don't.
-    crops = [nail.crop for nail in assessor.assess(photo).nails]
-    assert len(crops) == NAILS, "The first photo must show five nails."
-    return _seconds(lambda: (model.detector.find(decode(photo).image), model.counts(crops)), rounds=3)
+    detector, pair = Detector(pretrained=False).eval(), Pair(pretrained=False).eval()
+    detector.ssd.score_thresh = 1  # Random weights would flood the box filter, which trained ones don't.
+    views = [scorer_view(nail.crop, CLASSIFIER_SIDE, MARGIN) for nail in assessor.assess(photo).nails]
+    assert len(views) == NAILS, "The first photo must show five nails."
+    pixels = pair.normalise(torch.tensor(as_batch(views)))
+
+    def assess() -> None:
+        detector.find(decode(photo).image)
+        for network in (pair.matrix, pair.bed) * MEMBERS:
+            network(pixels)
+
+    return _seconds(assess, rounds=3)
 
 
 @torch.inference_mode()

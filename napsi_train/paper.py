@@ -25,7 +25,7 @@ from napsi_train.corpus import CorpusError, Photo
 from napsi_train.evaluation import mean_average_precision
 from napsi_train.finder_data import chances_of
 from napsi_train.finder_net import Normalise
-from napsi_train.loop import DEVICE, Batch, Trainable, fit
+from napsi_train.loop import DEVICE, Batch, Trainable, fit, half_precision
 from napsi_train.plan import Plan, set_aside
 from napsi_train.scorer_data import Example, ScorerViews, examples_of
 from napsi_train.scorer_net import MARGIN, count_losses
@@ -82,22 +82,24 @@ class Pair(Trainable):
         self.matrix, self.bed = (_vgg16(pretrained, MAX_PART_SCORE + 1) for _ in range(2))
         self.to(memory_format=torch.channels_last)
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        """Nail × part × count. Each network runs whole, as published."""
-        return torch.stack([part(self.normalise(pixels)) for part in (self.matrix, self.bed)], dim=1).softmax(-1)
-
     def learning_rates(self) -> list[tuple[nn.Module, float]]:
         parts = (self.matrix, self.bed)
         return [
             (layers, rate) for part in parts for layers, rate in ((part.features[FIFTH_STAGE:], 0.05), (part.head, 1))
         ]
 
-    def loss(self, batch: Batch) -> Tensor:
-        early = self.matrix.features[:FIFTH_STAGE](self.normalise(batch["pixels"]))  # Frozen, so the same in both.
+    def early(self, pixels: Tensor) -> Tensor:
+        """The frozen stages' features, which are the same in every network and so need computing only once."""
+        features: Tensor = self.matrix.features[:FIFTH_STAGE](self.normalise(pixels))
+        return features
+
+    def late(self, early: Tensor) -> Tensor:
+        """Nail × part × count."""
         logits = [part.forward_head(part.features[FIFTH_STAGE:](early)) for part in (self.matrix, self.bed)]
-        cross_entropy, squared_error = count_losses(
-            torch.stack(logits, 1).float().softmax(-1)[:, None], batch["counts"]
-        )
+        return torch.stack(logits, dim=1).float().softmax(-1)
+
+    def loss(self, batch: Batch) -> Tensor:
+        cross_entropy, squared_error = count_losses(self.late(self.early(batch["pixels"]))[:, None], batch["counts"])
         return (cross_entropy.sum(-1) + squared_error).mean()
 
 
@@ -131,7 +133,10 @@ class Published:
         if not crops or not self.pairs:
             return [None] * len(crops)
         pixels = torch.tensor(as_batch([scorer_view(crop, CLASSIFIER_SIDE, MARGIN) for crop in crops]), device=DEVICE)
-        expected = torch.stack([pair(pixels) for pair in self.pairs]).mean(0).cpu() @ torch.arange(MAX_PART_SCORE + 1.0)
+        with half_precision():
+            early = self.pairs[0].early(pixels)
+            chances = torch.stack([pair.late(early) for pair in self.pairs]).mean(0)
+        expected = chances.cpu() @ torch.arange(MAX_PART_SCORE + 1.0)
         return [(round(matrix), round(bed)) for matrix, bed in expected.tolist()]
 
 

@@ -52,7 +52,9 @@ def train(photos: list[Photo], plan: Plan) -> Bundle:
     }
     # Stored nails are scored again when the version changes, so it must change with the weights.
     version = f"own-{checksum(''.join(checksums.values()).encode())[:8]}"
-    manifest = base.manifest.model_copy(update={"version": version, "checksums": checksums, "training": training})
+    view = {} if plan.part == "finder" else {"scorer_side": SIDE, "scorer_margin": MARGIN}
+    changes = {"version": version, "checksums": checksums, "training": training, **view}
+    manifest = base.manifest.model_copy(update=changes)
     if calibrating:
         manifest = calibrate(Networks(Bundle(plan.out, manifest)), manifest, calibrating)
     return _write(plan.out, manifest)

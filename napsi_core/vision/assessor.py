@@ -66,7 +66,7 @@ class Assessor:
         reasons = {
             NailState.TOENAIL: toe_chance >= limits.toe,
             NailState.POLISH: votes.chance(Flag.POLISH) >= limits.polish,
-            NailState.TOO_SMALL: min(crop.size) / CROP_MARGIN < self.manifest.min_width,
+            NailState.TOO_SMALL: self._too_small(crop),
             NailState.BLURRED: votes.chance(Flag.BLURRED) >= limits.blurred,
             NailState.PARTIAL: votes.chance(Flag.PARTIAL) >= limits.partial,
         }
@@ -83,12 +83,9 @@ class Assessor:
         )
 
     def _assessment(self, photo: Decoded, candidates: list[Candidate], crops: list[Image.Image]) -> Assessment:
-        looked_at = zip(candidates, crops, self.networks.vote(crops), strict=True)
-        kept = [
-            (found, crop, votes, confidence)
-            for found, crop, votes in looked_at
-            if (confidence := found.confidence * (1 - votes.chance(Flag.NO_NAIL))) >= self.manifest.thresholds.nail
-        ]
+        all_votes = self.networks.vote(crops)
+        looked_at = zip(candidates, crops, all_votes, self._confidences(candidates, crops, all_votes), strict=True)
+        kept = [nail for nail in looked_at if nail[-1] >= self.manifest.thresholds.nail]
         toe_chances = _toe_chances([(found, votes) for found, _, votes, _ in kept])
         scale = photo.size[0] / photo.image.width
         nails = [
@@ -97,6 +94,17 @@ class Assessor:
         ]
         photo.image.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
         return Assessment(self.version, *photo.size, photo.image, photo.taken_at, _named_in_order(nails))
+
+    def _confidences(self, candidates: list[Candidate], crops: list[Image.Image], votes: list[Votes]) -> list[float]:
+        """The scorer checks the finder. It can't judge a tiny nail, so there the photo's surest nail vouches for it."""
+        checked = [found.confidence * (1 - v.chance(Flag.NO_NAIL)) for found, v in zip(candidates, votes, strict=True)]
+        return [
+            max(own, found.confidence * max(checked)) if self._too_small(crop) else own
+            for found, crop, own in zip(candidates, crops, checked, strict=True)
+        ]
+
+    def _too_small(self, crop: Image.Image) -> bool:
+        return min(crop.size) / CROP_MARGIN < self.manifest.min_width
 
     def _explanation(self, votes: Votes) -> Explanation:
         score, blank = votes.score(), np.zeros((MAP_SIDE, MAP_SIDE), np.float32)

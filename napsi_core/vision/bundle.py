@@ -35,8 +35,7 @@ class Pass(_Frozen):
 class Thresholds(_Frozen):
     """The chances, from 0 to 1, at which each verdict is given."""
 
-    candidate: float  # The finder's confidence at which the scorer gets to look.
-    nail: float  # That confidence times the scorer's.
+    nail: float  # The finder's confidence times the scorer's.
     toe: float
     polish: float
     partial: float

@@ -29,12 +29,12 @@ class Networks:
         )
 
     def find(self, photo: Image.Image) -> list[Candidate]:
-        return find(self._maps, photo, self._manifest.passes, self._manifest.thresholds.candidate)
+        return find(self._maps, photo, self._manifest.passes, self._manifest.thresholds.nail)
 
     def locate(self, picture: Image.Image) -> Plate:
         """The plate in a picture that is known to be one nail, tip up."""
         assumed = assumed_plate(picture)
-        found = find(self._maps, picture, self._manifest.passes[1:], self._manifest.thresholds.candidate)
+        found = find(self._maps, picture, self._manifest.passes[1:], self._manifest.thresholds.nail)
         return next((each.plate.turned(0) for each in found if each.plate.size > assumed.size / 2), assumed)
 
     def vote(self, crops: Sequence[Image.Image]) -> list[Votes]:
