@@ -7,6 +7,7 @@ import onnx
 import torch
 from onnx import numpy_helper
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from onnxscript.optimizer import remove_unused_nodes
 from torch import nn
 
@@ -32,6 +33,8 @@ def scorer_onnx(scorer: ScorerNet) -> bytes:
     model = _traced(scorer, (1, SIDE, SIDE, 3), None)
     _fold_transposes(model.graph)
     dense = [n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1].startswith(EIGHT_BIT)]
+    # Says that the graph needs no pre-processing, which would rename its weights.
+    add_pre_process_metadata(model)
     with tempfile.TemporaryDirectory() as folder:
         small = Path(folder) / "scorer.onnx"
         # The reduced range avoids overflow on processors without VNNI, where scores would otherwise differ.

@@ -97,6 +97,7 @@ def fit(model: Trainable, draw: Draw, schedule: Schedule, checkpoint: Path) -> N
                 saved_at = time.monotonic()
                 if not progress.console.is_terminal:
                     print(f"{checkpoint.stem}: step {step} of {schedule.steps}, {summary}", flush=True)
+    torch.set_flush_denormal(False)
     model.eval()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Reading
+from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
 from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
 from napsi_core.vision.bundle import Bundle
 from napsi_core.vision.decode import Decoded, decode
@@ -22,6 +22,9 @@ from napsi_core.vision.scorer import BED, MATRIX, Flag, Votes
 DECODED_SIDE = 2000  # Enough for nearly every photo, and a 12-megapixel JPEG decodes to it at half size.
 KEPT_SIDE = 2560
 MAP_SIDE = 80
+DOUBTFUL, SURE = 0.6, 0.65
+BESIDE_A_WHOLE_HAND = 0.45  # The confidence that a further nail needs once a hand's five are accounted for.
+KNUCKLE_REACH = 6  # Nail lengths from the nail back to the finger's middle joint.
 
 
 class Assessor:
@@ -98,10 +101,12 @@ class Assessor:
     def _confidences(self, candidates: list[Candidate], crops: list[Image.Image], votes: list[Votes]) -> list[float]:
         """The scorer checks the finder. It can't judge a tiny nail, so there the photo's surest nail vouches for it."""
         checked = [found.confidence * (1 - v.chance(Flag.NO_NAIL)) for found, v in zip(candidates, votes, strict=True)]
-        return [
+        vouched = [
             max(own, found.confidence * max(checked)) if self._too_small(crop) else own
             for found, crop, own in zip(candidates, crops, checked, strict=True)
         ]
+        nails = [(found.plate, confidence) for found, confidence in zip(candidates, vouched, strict=True)]
+        return [0 if _is_knuckle(*nail, nails) else nail[1] for nail in nails]
 
     def _too_small(self, crop: Image.Image) -> bool:
         return min(crop.size) / CROP_MARGIN < self.manifest.min_width
@@ -123,6 +128,12 @@ class Assessor:
         return np.pad(seen / (seen.max() or 1), rim)
 
 
+def _is_knuckle(plate: Plate, confidence: float, nails: list[tuple[Plate, float]]) -> bool:
+    """A finger has one nail, so a doubtful one straight behind a sure one is a wrinkled or scaly joint."""
+    behind = (other.locate(plate.x, plate.y) for other, sure in nails if confidence < DOUBTFUL < SURE < sure)
+    return any(abs(side) < 0.7 and -KNUCKLE_REACH < along < -0.5 for side, along in behind)
+
+
 def _toe_chances(nails: list[tuple[Candidate, Votes]]) -> list[float]:
     """Finder and scorer vote on each nail, and the photo's other nails count as much: feet don't come with hands."""
     own = [
@@ -134,11 +145,11 @@ def _toe_chances(nails: list[tuple[Candidate, Votes]]) -> list[float]:
 def _named_in_order(nails: list[FoundNail]) -> tuple[FoundNail, ...]:
     """The left hand, then the right, then nails with no name; each from left to right with the tips up."""
     names = name_fingers([nail.plate for nail in nails if nail.reading.state is not NailState.TOENAIL])
-    named = {
-        nail.plate: replace(nail, hand=names[nail.plate][0], finger=names[nail.plate][1])
-        if nail.plate in names
-        else nail
-        for nail in nails
-    }
-    hands = ([plate for plate, nail in named.items() if nail.hand is hand] for hand in (*Hand, None))
-    return tuple(named[plate] for plates in hands for plate in across(plates))
+    kept = {}
+    for nail in nails:
+        if name := names.get(nail.plate):
+            kept[nail.plate] = replace(nail, hand=name[0], finger=name[1])
+        elif not names or nail.confidence >= BESIDE_A_WHOLE_HAND:
+            kept[nail.plate] = nail
+    hands = ([plate for plate, nail in kept.items() if nail.hand is hand] for hand in (*Hand, None))
+    return tuple(kept[plate] for plates in hands for plate in across(plates))

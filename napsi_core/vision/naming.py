@@ -12,6 +12,7 @@ Name = tuple[Hand, Finger]
 
 # Distances are in nail sizes, which makes them the same at any zoom.
 FINGER_GAP = (0.9, 9.0)
+MIN_SIDESTEP = 0.6  # Closer than this across the hand, two nails would be on one finger.
 THUMB_TO_INDEX = (2.5, 18.0)
 THUMB_BEHIND_INDEX = 1.0
 LITTLE_AHEAD_OF_INDEX = 1.0
@@ -62,7 +63,9 @@ def _rows(plates: Sequence[Plate]) -> Iterator[list[Plate]]:
         row = across(sorted(plates, key=lambda other: _distance(plate, other))[:4])
         frame = _frame(row)
         spaced = all(FINGER_GAP[0] < _distance(*pair) / frame.size < FINGER_GAP[1] for pair in pairwise(row))
-        if len(row) == 4 and spaced and all(_turn(nail, frame) < MAX_FINGER_TURN_DEG for nail in row):
+        sides = (frame.locate(nail.x, nail.y)[0] for nail in row)
+        abreast = all(right - left > MIN_SIDESTEP for left, right in pairwise(sides))
+        if len(row) == 4 and spaced and abreast and all(_turn(nail, frame) < MAX_FINGER_TURN_DEG for nail in row):
             yield row
 
 

@@ -85,7 +85,7 @@ def test_response_levels(before, after, response):
 
 
 @seeded
-@given(visits, visits, st.floats(0, 3))
+@given(visits, visits, st.floats(0, 3, allow_subnormal=False))
 def test_a_change_is_clear_only_past_the_noise_and_reverses_with_time(first, second, sigma):
     forward, backward = Change.between(first, second, sigma), Change.between(second, first, sigma)
     assert (forward is None) == (backward is None)

@@ -1,9 +1,11 @@
 import io
+from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageFilter
 
 from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.vision.finder import Candidate
 from napsi_core.vision.scorer import MEMBERS
 from tests.support.photos import drawn_jpeg, jpeg
 
@@ -78,3 +80,14 @@ def test_a_real_phone_photo_gives_its_five_nails(assessor, shared):
     assessment = assessor.assess((shared / "files" / "phone-hand-1.jpg").read_bytes())
     assert (assessment.width, assessment.height) == (3024, 4032)
     assert [(nail.hand, nail.finger) for nail in assessment.nails] == [(Hand.LEFT, f) for f in reversed(Finger)]
+
+
+def test_a_doubtful_nail_straight_behind_a_sure_one_is_a_knuckle(assessor, hand, monkeypatch):
+    found = assessor.networks.find(picture(hand))
+    ring = found[0].plate
+    behind, beside = (replace(ring, x=x, y=y) for x, y in (ring.point(0, -3), ring.point(3, 0)))
+    crop = assessor.assess(hand).nails[0].crop
+    monkeypatch.setattr("napsi_core.vision.assessor.cut_crop", lambda *_: crop)
+    doubts = [Candidate(ring, 0.9, 0), Candidate(behind, 0.5, 0), Candidate(beside, 0.5, 0)]
+    monkeypatch.setattr(assessor.networks, "find", lambda _: doubts)
+    assert {nail.plate for nail in assessor.assess(hand).nails} == {ring, beside}

@@ -21,7 +21,7 @@ def test_doubt_widens_the_interval():
 
 
 @settings(derandomize=True)
-@given(st.lists(st.floats(0, 1), min_size=8, max_size=8), st.floats(0, 4))
+@given(st.lists(st.floats(0, 1, allow_subnormal=False), min_size=8, max_size=8), st.floats(0, 4, allow_subnormal=False))
 def test_the_interval_holds_the_score(chances, spread):
     low, high = votes(chances).interval(spread)
     assert 0 <= low <= votes(chances).score().napsi <= high <= 8
