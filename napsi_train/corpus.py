@@ -61,7 +61,7 @@ class Photo:
     by_person: bool
     nails: tuple[NailLabel, ...]
     details: dict[str, Any] = field(default_factory=dict)  # The rest of its line: skin, side, view and so on.
-    decoys: tuple[Plate, ...] = ()  # Places that a finder has mistaken for a nail.
+    decoys: tuple[Plate, ...] = ()  # Knuckles, and places that a finder has mistaken for a nail.
 
     def read(self) -> bytes:
         return self.path.read_bytes()

@@ -22,8 +22,9 @@ KEPT_SIDE = 400  # Crops are held in memory at no more than this.
 MIN_WIDTH = 24
 PITS_FADE_BELOW = 50  # A nail shrunk below this width isn't asked for its pits.
 UNSURE_WEIGHT = 0.7
+PARTIAL_WEIGHT = 4  # They are few beside the toenails.
 SPLICE = 0.25
-SHARES = {"person": 0.4, "scored": 0.56, "healthy": 0.17, "polish": 0.05, "other": 0.06, NO_NAIL: 0.06}
+SHARES = {"person": 0.4, "scored": 0.56, "healthy": 0.17, "polish": 0.05, "other": 0.09, NO_NAIL: 0.11}
 SCORED_KINDS = ("person", "scored", "healthy")
 MIN_FLAG_EXAMPLES = 20
 MIRRORED = [1, 0, 3, 2]
@@ -165,10 +166,15 @@ def _spliceable(targets: dict[str, np.ndarray]) -> bool:
 
 
 def _shares_within(pool: list[Example]) -> np.ndarray:
-    """Favour the sharper of the presumed-healthy nails, or blur alone would pass for health."""
-    weights = np.array([min(example.width, 70) ** 2 if example.kind == "healthy" else 1.0 for example in pool])
+    weights = np.array([_weight(example) for example in pool])
     shares: np.ndarray = weights / weights.sum()
     return shares
+
+
+def _weight(example: Example) -> float:
+    if example.kind == "healthy":
+        return min(example.width, 70) ** 2  # Favour the sharper ones, or blur alone would pass for health.
+    return PARTIAL_WEIGHT if example.kind == "other" and "partial" in example.label.flags else 1
 
 
 def as_found(crop: Image.Image, rng: Generator) -> Image.Image:

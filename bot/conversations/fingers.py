@@ -40,7 +40,7 @@ def name_all(chat: Chat, photo: Photo, count: int, index: int) -> None:
     if count != len(naming.row_of(photo)):
         raise StaleButtonError
     was_unnamed = results.needs_names(photo)
-    naming.name_in_order(photo, pick(naming.namings(count), index))
+    naming.name_in_order(photo, pick(naming.namings_of(photo), index))
     _follow(chat, photo, is_naming=was_unnamed)
 
 

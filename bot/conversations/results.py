@@ -55,7 +55,7 @@ def show_menu(chat: Chat, photo: Photo, question: str, choices: Keyboard) -> Non
 
 def naming_buttons(photo: Photo) -> list[Button]:
     count = len(naming.row_of(photo))
-    options = enumerate(naming.namings(count))
+    options = enumerate(naming.namings_of(photo))
     return [button(labels.naming(names), Action.NAME_ALL, photo.id, count, index) for index, names in options]
 
 

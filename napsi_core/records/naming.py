@@ -1,6 +1,7 @@
 """Naming the fingers of a photo whose nails come in order across the hand, seen with the tips up."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from napsi_core.course import Name
 from napsi_core.napsi import Finger, Hand, NailState
@@ -12,6 +13,7 @@ ACROSS: dict[Hand, tuple[Name, ...]] = {
 }
 BOTH_THUMBS: tuple[Name, ...] = (ACROSS[Hand.LEFT][-1], ACROSS[Hand.RIGHT][0])
 _WITHOUT_THUMB = {Hand.LEFT: ACROSS[Hand.LEFT][:-1], Hand.RIGHT: ACROSS[Hand.RIGHT][1:]}
+_CROSSING_DEG = 60  # A nail turned this far from both of its neighbours isn't in their row.
 
 
 def namings(count: int) -> list[tuple[Name, ...]]:
@@ -38,6 +40,14 @@ def row_of(photo: Photo) -> list[Nail]:
     nails = fingernails(photo)
     whole = [index for index, nail in enumerate(nails) if nail.state is not NailState.PARTIAL]
     return nails if len(nails) >= len(Finger) - 1 or not whole else nails[whole[0] : whole[-1] + 1]
+
+
+def namings_of(photo: Photo) -> list[tuple[Name, ...]]:
+    """None where a thumb lies over the fingers: it would come in the middle of the row, and shift their names."""
+    row = row_of(photo)
+    turns = (abs((left.tip_deg - right.tip_deg + 180) % 360 - 180) for left, right in pairwise(row))
+    sharp = [turn > _CROSSING_DEG for turn in turns]
+    return [] if len(row) <= len(Finger) and any(map(all, pairwise(sharp))) else namings(len(row))
 
 
 def name_of(nail: Nail) -> Name | None:
@@ -91,7 +101,7 @@ def name_from_caption(photo: Photo) -> None:
         if all(nail.hand is not hand for nail in nails):
             switch_hand(photo)
     elif hand and not fingers:
-        fitting = [names for names in namings(len(nails)) if {name[0] for name in names} == {hand}]
+        fitting = [names for names in namings_of(photo) if {name[0] for name in names} == {hand}]
         if len(fitting) == 1:
             name_in_order(photo, fitting[0])
 

@@ -1,6 +1,6 @@
 """Photo in, named and scored nails out. The worker, the command line and the evaluation all go through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -106,7 +106,8 @@ class Assessor:
             for found, crop, own in zip(candidates, crops, checked, strict=True)
         ]
         nails = [(found.plate, confidence) for found, confidence in zip(candidates, vouched, strict=True)]
-        return [0 if _is_knuckle(*nail, nails) else nail[1] for nail in nails]
+        sure = [plate for plate, confidence in nails if confidence > SURE]
+        return [0 if confidence < DOUBTFUL and _is_knuckle(plate, sure) else confidence for plate, confidence in nails]
 
     def _too_small(self, crop: Image.Image) -> bool:
         return min(crop.size) / CROP_MARGIN < self.manifest.min_width
@@ -128,10 +129,10 @@ class Assessor:
         return np.pad(seen / (seen.max() or 1), rim)
 
 
-def _is_knuckle(plate: Plate, confidence: float, nails: list[tuple[Plate, float]]) -> bool:
-    """A finger has one nail, so a doubtful one straight behind a sure one is a wrinkled or scaly joint."""
-    behind = (other.locate(plate.x, plate.y) for other, sure in nails if confidence < DOUBTFUL < SURE < sure)
-    return any(abs(side) < 0.7 and -KNUCKLE_REACH < along < -0.5 for side, along in behind)
+def _is_knuckle(plate: Plate, sure_nails: Iterable[Plate]) -> bool:
+    """A finger has one nail, so what lies straight behind one is a wrinkled or scaly joint."""
+    places = (nail.locate(plate.x, plate.y) for nail in sure_nails)
+    return any(abs(side) < 0.7 and -KNUCKLE_REACH < along < -0.5 for side, along in places)
 
 
 def _toe_chances(nails: list[tuple[Candidate, Votes]]) -> list[float]:
@@ -149,7 +150,7 @@ def _named_in_order(nails: list[FoundNail]) -> tuple[FoundNail, ...]:
     for nail in nails:
         if name := names.get(nail.plate):
             kept[nail.plate] = replace(nail, hand=name[0], finger=name[1])
-        elif not names or nail.confidence >= BESIDE_A_WHOLE_HAND:
+        elif not names or (nail.confidence >= BESIDE_A_WHOLE_HAND and not _is_knuckle(nail.plate, names)):
             kept[nail.plate] = nail
     hands = ([plate for plate, nail in kept.items() if nail.hand is hand] for hand in (*Hand, None))
     return tuple(kept[plate] for plates in hands for plate in across(plates))

@@ -13,7 +13,8 @@ def photo_of(*nails, hand=None, fingers=()):
     photo = Photo(caption_hand=hand, caption_fingers=list(fingers))
     for nail in nails:
         name = nail if isinstance(nail, tuple) else (None, None)
-        Nail(photo=photo, hand=name[0], finger=name[1], state=nail if isinstance(nail, NailState) else NailState.SCORED)
+        state = nail if isinstance(nail, NailState) else NailState.SCORED
+        Nail(photo=photo, hand=name[0], finger=name[1], state=state, tip_deg=0)
     return photo
 
 
@@ -65,3 +66,11 @@ def test_taking_a_neighbours_name_swaps_the_two():
     photo = photo_of(*LEFT[:2])
     naming.name_one(photo.nails[0], LEFT[1])
     assert names(photo) == (LEFT[1], LEFT[0])
+
+
+@pytest.mark.parametrize(("turned", "expected"), [(1, (None,) * 5), (4, LEFT)])
+def test_a_thumb_over_the_fingers_is_not_counted_into_their_row(turned, expected):
+    photo = photo_of(*[None] * 5, hand=Hand.LEFT)
+    photo.nails[turned].tip_deg = 150
+    naming.name_from_caption(photo)
+    assert names(photo) == expected
