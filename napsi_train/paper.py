@@ -50,6 +50,7 @@ class Detector(Trainable):
         super().__init__()
         scaling = {"image_mean": IMAGENET_DEFAULT_MEAN, "image_std": IMAGENET_DEFAULT_STD}
         self.ssd = ssd300_vgg16(weights_backbone=None, num_classes=2, nms_thresh=0.3, score_thresh=0.05, **scaling)
+        self.ssd.detections_per_img = MAX_BOXES
         own = [layer for layer in self.ssd.backbone.modules() if isinstance(layer, nn.Conv2d)]
         imagenet = [layer for layer in _vgg16(pretrained, 0).features if isinstance(layer, nn.Conv2d)]
         for layer, source in zip(own, imagenet, strict=False):

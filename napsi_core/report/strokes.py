@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from PIL import Image, ImageDraw
@@ -17,12 +17,21 @@ _SQUARENESS = 3.0  # A nail is between an ellipse (2) and a rectangle.
 
 def outline(plate: Plate, gap: float = 0, start_deg: int = 0, end_deg: int = 360) -> list[Point]:
     """Points `gap` pixels outside the plate's edge, clockwise from the middle of the free edge."""
-    grown = Plate(plate.x, plate.y, plate.width + 2 * gap, plate.length + 2 * gap, plate.tip_deg)
+    grown = Plate(0, 0, plate.width + 2 * gap, plate.length + 2 * gap, plate.tip_deg)
+    (right_x, right_y), (up_x, up_y) = grown.point(1, 0), grown.point(0, 1)
+    return [
+        (plate.x + across * right_x + along * up_x, plate.y + across * right_y + along * up_y)
+        for across, along in _unit_outline(start_deg, end_deg)
+    ]
+
+
+@cache
+def _unit_outline(start_deg: int, end_deg: int) -> list[Point]:
     points = []
     for degrees in range(start_deg, end_deg + 1, 5):
         across, along = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
         radius = 0.5 / (abs(across) ** _SQUARENESS + abs(along) ** _SQUARENESS) ** (1 / _SQUARENESS)
-        points.append(grown.point(across * radius, along * radius))
+        points.append((across * radius, along * radius))
     return points
 
 

@@ -41,15 +41,16 @@ class Assessor:
         """Find, name and score the nails in a photo. Raises `UnreadablePhotoError`."""
         photo = decode(data, DECODED_SIDE)
         candidates = self.networks.find(photo.image)
-        source = self._sharp_enough(data, photo, candidates)
-        crops = [cut_crop(source, found.plate.scaled(source.width / photo.image.width)) for found in candidates]
-        return self._assessment(photo, candidates, crops)
+        assessment = self._assessment(photo, candidates, photo.image)
+        if photo.image.size != photo.size and any(map(_wants_more_pixels, assessment.nails)):
+            return self._assessment(photo, candidates, decode(data, 2 * DECODED_SIDE).image)
+        return assessment
 
     def assess_nail(self, data: bytes) -> Assessment:
         """Score a picture that is one nail, already cropped, tip up."""
         photo = decode(data, DECODED_SIDE)
         plate = self.networks.locate(photo.image)
-        return self._assessment(photo, [Candidate(plate, confidence=1, toe=None)], [cut_crop(photo.image, plate)])
+        return self._assessment(photo, [Candidate(plate, confidence=1, toe=None)], photo.image)
 
     def rescore(self, crops: Sequence[Image.Image]) -> list[Reading]:
         """Score stored crops again. They were fit to score once, so none is refused now."""
@@ -58,11 +59,6 @@ class Assessor:
 
     def explain(self, crops: Sequence[Image.Image]) -> list[Explanation]:
         return [self._explanation(votes) for votes in self.networks.vote(crops)]
-
-    def _sharp_enough(self, data: bytes, photo: Decoded, candidates: list[Candidate]) -> Image.Image:
-        """The picture to cut from: decoded again, larger, if that can bring out the pits of a distant nail."""
-        narrow = any(found.plate.width < self.manifest.pit_width for found in candidates)
-        return decode(data, 2 * DECODED_SIDE).image if narrow and photo.image.size != photo.size else photo.image
 
     def _read(self, crop: Image.Image, votes: Votes, toe_chance: float) -> Reading:
         limits = self.manifest.thresholds
@@ -85,7 +81,9 @@ class Assessor:
             pits_visible=crop.width / CROP_MARGIN >= self.manifest.pit_width,
         )
 
-    def _assessment(self, photo: Decoded, candidates: list[Candidate], crops: list[Image.Image]) -> Assessment:
+    def _assessment(self, photo: Decoded, candidates: list[Candidate], source: Image.Image) -> Assessment:
+        """`source` is the picture to cut the nails from: the photo's own, or a larger decoding of it."""
+        crops = [cut_crop(source, found.plate.scaled(source.width / photo.image.width)) for found in candidates]
         all_votes = self.networks.vote(crops)
         looked_at = zip(candidates, crops, all_votes, self._confidences(candidates, crops, all_votes), strict=True)
         kept = [nail for nail in looked_at if nail[-1] >= self.manifest.thresholds.nail]
@@ -95,8 +93,11 @@ class Assessor:
             FoundNail(found.plate.scaled(scale), None, None, self._read(crop, votes, toe), crop, confidence)
             for (found, crop, votes, confidence), toe in zip(kept, toe_chances, strict=True)
         ]
-        photo.image.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
-        return Assessment(self.version, *photo.size, photo.image, photo.taken_at, _named_in_order(nails))
+        picture = photo.image
+        if max(picture.size) > KEPT_SIDE:
+            picture = picture.copy()
+            picture.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
+        return Assessment(self.version, *photo.size, picture, photo.taken_at, _named_in_order(nails))
 
     def _confidences(self, candidates: list[Candidate], crops: list[Image.Image], votes: list[Votes]) -> list[float]:
         """The scorer checks the finder. It can't judge a tiny nail, so there the photo's surest nail vouches for it."""
@@ -127,6 +128,10 @@ class Assessor:
         rim = round(MAP_SIDE * (1 - self.manifest.scorer_margin / CROP_MARGIN) / 2)
         seen = np.asarray(Image.fromarray(cells).resize((MAP_SIDE - 2 * rim,) * 2, Image.Resampling.BILINEAR))
         return np.pad(seen / (seen.max() or 1), rim)
+
+
+def _wants_more_pixels(nail: FoundNail) -> bool:
+    return nail.reading.state in (NailState.SCORED, NailState.TOO_SMALL) and not nail.reading.pits_visible
 
 
 def _is_knuckle(plate: Plate, sure_nails: Iterable[Plate]) -> bool:

@@ -84,6 +84,11 @@ class Bundle:
             raise BundleError(f"{path} is missing or damaged. Copy the whole bundle again, or reinstall.")
         return data
 
+    def checked(self, name: str) -> Path:
+        """The path of an intact file. Given its bytes instead, ONNX Runtime would hold on to a second copy."""
+        self.read(name)
+        return self.folder / name
+
 
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

@@ -24,7 +24,7 @@ class Networks:
         # Idle threads that spin would take the cores from the other network, the drawing and other workers.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._finder, self._scorer = (
-            onnxruntime.InferenceSession(bundle.read(name), options, providers=["CPUExecutionProvider"])
+            onnxruntime.InferenceSession(bundle.checked(name), options, providers=["CPUExecutionProvider"])
             for name in (FINDER, SCORER)
         )
 

@@ -91,3 +91,11 @@ def test_a_doubtful_nail_straight_behind_a_sure_one_is_a_knuckle(assessor, hand,
     doubts = [Candidate(ring, 0.9, 0), Candidate(behind, 0.5, 0), Candidate(beside, 0.5, 0)]
     monkeypatch.setattr(assessor.networks, "find", lambda _: doubts)
     assert {nail.plate for nail in assessor.assess(hand).nails} == {ring, beside}
+
+
+def test_a_distant_hand_in_a_large_photo_is_cut_at_full_size(assessor):
+    photo = Image.new("RGB", (4032, 3024), (110, 125, 140))
+    photo.paste(picture(drawn_jpeg(severity=0)), (1400, 3024 - picture(drawn_jpeg()).height))
+    nails = assessor.assess(jpeg(photo)).nails
+    assert len(nails) == 5
+    assert [nail.crop.width for nail in nails] == pytest.approx([2 * nail.plate.width for nail in nails], abs=2)
