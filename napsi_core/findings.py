@@ -24,6 +24,10 @@ class UnreadablePhotoError(Exception):
     """The file can't be scored. The message names the cause, in words fit for the sender."""
 
 
+def degrees_apart(one: float, other: float) -> float:
+    return abs((one - other + 180) % 360 - 180)
+
+
 @dataclass(frozen=True)
 class Plate:
     """Where a nail plate lies: its centre and size in pixels, and the way its free edge points (0 up, 90 right)."""
@@ -104,7 +108,7 @@ class Assessment:
     model: str
     width: int
     height: int
-    photo: Image  # Upright, sRGB, without metadata.
+    photo: Image  # Upright, sRGB, without metadata, and no larger than it is to be stored.
     taken_at: datetime | None  # The camera's own clock, with no time zone.
     nails: tuple[FoundNail, ...]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from napsi_core.course import Name
+from napsi_core.findings import degrees_apart
 from napsi_core.napsi import Finger, Hand, NailState
 from napsi_core.records.tables import Nail, Photo
 
@@ -45,7 +46,7 @@ def row_of(photo: Photo) -> list[Nail]:
 def namings_of(photo: Photo) -> list[tuple[Name, ...]]:
     """None where a thumb lies over the fingers: it would come in the middle of the row, and shift their names."""
     row = row_of(photo)
-    turns = (abs((left.tip_deg - right.tip_deg + 180) % 360 - 180) for left, right in pairwise(row))
+    turns = (degrees_apart(left.tip_deg, right.tip_deg) for left, right in pairwise(row))
     sharp = [turn > _CROSSING_DEG for turn in turns]
     return [] if len(row) <= len(Finger) and any(map(all, pairwise(sharp))) else namings(len(row))
 

@@ -19,7 +19,6 @@ from napsi_core.records.naming import name_from_caption
 from napsi_core.records.tables import Job, JobKind, Nail, Photo, PhotoState, Picture, PictureKind, Problem, Score
 from napsi_core.records.visits import settle
 
-KEPT_SIDE_PIXELS = 2560
 IN_HAND = (PhotoState.DOWNLOADING, PhotoState.QUEUED)
 UNFINISHED = (PhotoState.WAITING, *IN_HAND)
 ANSWERED = (PhotoState.DONE, PhotoState.FAILED)
@@ -36,11 +35,9 @@ class KeptPictures:
 
     @classmethod
     def of(cls, assessment: Assessment) -> Self:
-        photo = assessment.photo.copy()
-        photo.thumbnail((KEPT_SIDE_PIXELS, KEPT_SIDE_PIXELS))
         # Crops are scored again by later models, so they lose next to nothing.
         crops = [_jpeg(nail.crop, quality=97, subsampling=0) for nail in assessment.nails]
-        return cls(_jpeg(photo, quality=88, subsampling=2), crops)
+        return cls(_jpeg(assessment.photo, quality=88, subsampling=2), crops)
 
 
 def _jpeg(image: Image.Image, *, quality: int, subsampling: int) -> bytes:

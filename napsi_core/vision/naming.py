@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from napsi_core.findings import Plate
+from napsi_core.findings import Plate, degrees_apart
 from napsi_core.napsi import Finger, Hand
 
 Name = tuple[Hand, Finger]
@@ -49,10 +49,6 @@ def _frame(plates: Sequence[Plate]) -> Plate:
     return Plate(fmean(plate.x for plate in plates), fmean(plate.y for plate in plates), size, size, tip_deg)
 
 
-def _turn(one: Plate, other: Plate) -> float:
-    return abs((one.tip_deg - other.tip_deg + 180) % 360 - 180)
-
-
 def _distance(one: Plate, other: Plate) -> float:
     return math.hypot(one.x - other.x, one.y - other.y)
 
@@ -65,7 +61,8 @@ def _rows(plates: Sequence[Plate]) -> Iterator[list[Plate]]:
         spaced = all(FINGER_GAP[0] < _distance(*pair) / frame.size < FINGER_GAP[1] for pair in pairwise(row))
         sides = (frame.locate(nail.x, nail.y)[0] for nail in row)
         abreast = all(right - left > MIN_SIDESTEP for left, right in pairwise(sides))
-        if len(row) == 4 and spaced and abreast and all(_turn(nail, frame) < MAX_FINGER_TURN_DEG for nail in row):
+        aligned = all(degrees_apart(nail.tip_deg, frame.tip_deg) < MAX_FINGER_TURN_DEG for nail in row)
+        if len(row) == 4 and spaced and abreast and aligned:
             yield row
 
 
@@ -86,6 +83,6 @@ def _hands(row: list[Plate], plates: Sequence[Plate]) -> Iterator[tuple[float, H
             and thumb_reach < index - THUMB_BEHIND_INDEX
             and little < min(ring, middle, index + LITTLE_AHEAD_OF_INDEX)
             and abs(side) > 1
-            and _turn(thumb, frame) < MAX_THUMB_TURN_DEG
+            and degrees_apart(thumb.tip_deg, frame.tip_deg) < MAX_THUMB_TURN_DEG
         ):
             yield gap, hand, [thumb, *fingers]
