@@ -22,9 +22,10 @@ def main(
         "cold": lambda: scoring.from_cold(hands[0]),
         "single": lambda: service.single_photo(hands),
         "burst": lambda: service.burst(hands),
+        "burst-2": lambda: service.burst(hands, workers=2, threads=1),
         "commands": service.commands,
         "scale": service.commands_at_scale,
-        "memory": lambda: service.worker_memory(hands),
+        "memory": lambda: service.worker_memory(hands, files=large),
     }
     if unknown := set(only or ()) - set(parts):
         raise typer.BadParameter(f"No part is called {', '.join(unknown)}. There are: {', '.join(parts)}.")

@@ -1,5 +1,6 @@
 """From bytes to annotated JPEG, against the published design and against one ViT-B pass, on the same photos."""
 
+import io
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from statistics import median
 
 import timm
 import torch
+from PIL import Image
 
 from benchmarks.service import Figures
 from napsi_core.report.annotated import annotate_assessment
@@ -22,26 +24,35 @@ from napsi_train.paper import CLASSIFIER_SIDE, Detector, Pair
 from napsi_train.scorer_net import MARGIN
 
 NAILS = 5
+TURNS = 5
 
 
 def against_baselines(hands: Sequence[bytes], large: Sequence[bytes]) -> Figures:
-    """`hands` are 1280 px photos of five nails; `large` are 12-megapixel ones."""
+    """`hands` are 1280 px photos of five nails; `large` are 12-megapixel ones.
+
+    The contenders take turns, so that a machine whose speed drifts favours none of them.
+    """
     assessor = Assessor()
 
-    def ours(photo: bytes) -> None:
-        annotate_assessment(assessor.assess(photo))
+    def ours(photos: Sequence[bytes]) -> float:
+        return median(_seconds(lambda each=photo: annotate_assessment(assessor.assess(each))) for photo in photos)
 
-    small_s = median(_seconds(partial(ours, photo), rounds=5) for photo in hands)
-    large_s = median(_seconds(partial(ours, photo), rounds=9) for photo in large)
-    published_s, vit_s = _published_seconds(assessor, hands[0]), _vit_seconds()
-    return {
-        "ours_1280_px_s": small_s,
-        "ours_12_mp_s": large_s,
-        "12_mp_over_1280_px": large_s / small_s,
-        "published_s": published_s,
-        "vit_b_s": vit_s,
-        "times_published": published_s / small_s,
-        "times_vit_b": vit_s / small_s,
+    contenders = {
+        "ours_1280_px_s": partial(ours, hands),
+        "ours_12_mp_s": partial(ours, large),
+        "ours_12_mp_distant_s": partial(ours, [_from_afar(photo) for photo in large]),
+        "published_s": partial(_seconds, _published_design(assessor, hands[0]), rounds=1),
+        "vit_b_s": partial(_seconds, _vit_pass()),
+    }
+    with torch.inference_mode():
+        turns = [{name: measure() for name, measure in contenders.items()} for _ in range(TURNS)]
+    times = {name: median(turn[name] for turn in turns) for name in contenders}
+    small_s = times["ours_1280_px_s"]
+    return times | {
+        "12_mp_over_1280_px": times["ours_12_mp_s"] / small_s,
+        "distant_over_1280_px": times["ours_12_mp_distant_s"] / small_s,
+        "times_published": times["published_s"] / small_s,
+        "times_vit_b": times["vit_b_s"] / small_s,
     }
 
 
@@ -57,8 +68,19 @@ def from_cold(photo: bytes) -> Figures:
         return {"help_s": napsi("--help"), "score_s": napsi("score", "hand.jpg", "--out", "out")}
 
 
-@torch.inference_mode()
-def _published_seconds(assessor: Assessor, photo: bytes) -> float:
+def _from_afar(photo: bytes) -> bytes:
+    """The hand, smaller, on a corner of its own background, so that every nail needs the full resolution."""
+    picture = Image.open(io.BytesIO(photo))
+    hand = picture.resize([round(side * 0.6) for side in picture.size])
+    distant = picture.resize(picture.size, box=(0, 0, picture.width // 12, picture.height // 12))
+    distant.paste(hand, (picture.width // 5, picture.height // 5))
+    distant.save(
+        file := io.BytesIO(), "JPEG", quality=95, exif=picture.getexif(), icc_profile=picture.info["icc_profile"]
+    )
+    return file.getvalue()
+
+
+def _published_design(assessor: Assessor, photo: bytes) -> Callable[[], None]:
     """Weights don't change the cost, so they are random, one pair stands for all ten, and the crops are ours.
 
     It is spared cutting crops and drawing a picture, and gets its five nails as one batch.
@@ -70,20 +92,18 @@ def _published_seconds(assessor: Assessor, photo: bytes) -> float:
     pixels = pair.normalise(torch.tensor(as_batch(views)))
 
     def assess() -> None:
-        detector.find(decode(photo).image)
+        detector.find(decode(photo).whole())
         for network in (pair.matrix, pair.bed) * MEMBERS:
             network(pixels)
 
-    return _seconds(assess, rounds=3)
+    return assess
 
 
-@torch.inference_mode()
-def _vit_seconds() -> float:
-    vit = timm.create_model("vit_base_patch16_224").eval()
-    return _seconds(partial(vit, torch.rand(NAILS, 3, 224, 224)), rounds=5)
+def _vit_pass() -> Callable[[], object]:
+    return partial(timm.create_model("vit_base_patch16_224").eval(), torch.rand(NAILS, 3, 224, 224))
 
 
-def _seconds(action: Callable[[], object], rounds: int) -> float:
+def _seconds(action: Callable[[], object], rounds: int = 3) -> float:
     """The median, after one call to warm up."""
     times = []
     for _ in range(rounds + 1):

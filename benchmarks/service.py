@@ -19,7 +19,7 @@ import psutil
 import typer
 
 from benchmarks.crowd import Crowd
-from napsi_cli.standin.files import Attachment, compressed_photo
+from napsi_cli.standin.files import Attachment, compressed_photo, document
 from napsi_core.records.database import Database
 from napsi_core.report.annotated import annotate_assessment
 from napsi_core.vision.assessor import Assessor
@@ -59,7 +59,7 @@ def single_photo(photos: Sequence[bytes], rounds: int = 30) -> Figures:
     }
 
 
-def burst(photos: Sequence[bytes], count: int = 200, people: int = 100, workers: int = 2, threads: int = 1) -> Figures:
+def burst(photos: Sequence[bytes], count: int = 200, people: int = 100, workers: int = 1, threads: int = 0) -> Figures:
     """All photos at once, from people with a year of visits, while someone else keeps asking for /help."""
     with _system(workers, threads) as (service, crowd):
         senders, prober = [crowd.patient(visits=12) for _ in range(people)], crowd.patient(visits=0)
@@ -103,14 +103,15 @@ def commands_at_scale(rounds: int = 5) -> Figures:
     return commands(visits_each=120, visits_in_all=100_000, rounds=rounds)
 
 
-def worker_memory(photos: Sequence[bytes], count: int = 2_000) -> Figures:
-    """One worker's resident memory, read after every photo, trends included."""
+def worker_memory(photos: Sequence[bytes], count: int = 2_000, files: Sequence[bytes] = ()) -> Figures:
+    """One worker's resident memory, read after every photo, trends included. Each person also sends one of `files`."""
     readings = []
     with _system() as (service, crowd):
         worker = psutil.Process(service.worker.process.pid)
-        attachments = _attachments(photos, count)
+        attachments, documents = _attachments(photos, count), itertools.cycle(files)
         while batch := list(itertools.islice(attachments, MEMORY_BATCH)):
             person = crowd.patient(visits=12)
+            batch += [document(data, "hand") for data in itertools.islice(documents, 1)]
             for sent in [person.send(attachment) for attachment in batch]:
                 _result(person, sent)
                 readings.append(worker.memory_info().rss / MEGABYTE)

@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     allowed_users: Annotated[frozenset[int], NoDecode] = frozenset()  # Telegram user ids; empty admits everyone.
 
     workers: PositiveInt = 1
-    threads: NonNegativeInt = 0  # For each worker; 0 lets onnxruntime choose.
+    threads: NonNegativeInt = 0  # For each worker; 0 gives one for each core, up to four.
     rate_limit: bool = True  # Keep to Telegram's sending rates. Only a local stand-in can do without.
 
     @field_validator("allowed_users", mode="before")

@@ -68,7 +68,7 @@ class Photo:
 
     def open(self) -> Image.Image:
         try:
-            return decode(self.read()).image
+            return decode(self.read()).whole()
         except UnreadablePhotoError as error:
             raise CorpusError(f"{self.path}: {error}") from error
 

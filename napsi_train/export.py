@@ -1,6 +1,8 @@
 """Trained networks to ONNX files, and those files back to weights that can be trained further."""
 
 import tempfile
+from collections import OrderedDict
+from collections.abc import Iterable
 from pathlib import Path
 
 import onnx
@@ -11,11 +13,12 @@ from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from onnxscript.optimizer import remove_unused_nodes
 from torch import nn
 
+from napsi_core.vision.bundle import SCORER
 from napsi_core.vision.finder import SIDE_MULTIPLE
 from napsi_train.finder_net import FinderNet
 from napsi_train.scorer_net import SIDE, ScorerNet
 
-EIGHT_BIT = "transformer.trunk.blocks"
+EIGHT_BIT = ("transformer.trunk.blocks", "convolution.trunk.stages")
 UNUSED = ("num_batches_tracked", "convolution.members.flag", "convolution.members.flag_bias")
 TRANSPOSED = ".transposed"
 
@@ -25,12 +28,20 @@ def finder_onnx(finder: FinderNet) -> bytes:
     return bytes(_traced(finder, (1, 192, 256, 3), sides).SerializeToString())
 
 
-def scorer_onnx(scorer: ScorerNet) -> bytes:
-    """The transformer's large matrices become 8-bit, which halves the time and fits the size limit.
+def scorer_onnx(scorer: ScorerNet) -> dict[str, bytes]:
+    """A file for each branch, by name, so that the branches can run side by side."""
+    return {
+        f"{SCORER}-{name}.onnx": members_onnx(nn.Sequential(OrderedDict({name: branch})))
+        for name, branch in scorer.named_children()
+    }
+
+
+def members_onnx(members: nn.Module) -> bytes:
+    """The trunk's large matrices become 8-bit, which halves the time and fits the size limit.
 
     Their inputs are scaled over the whole batch, so the batch is one nail: no nail may change another's score.
     """
-    model = _traced(scorer, (1, SIDE, SIDE, 3), None)
+    model = _traced(members, (1, SIDE, SIDE, 3), None)
     _fold_transposes(model.graph)
     dense = [n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1].startswith(EIGHT_BIT)]
     # Says that the graph needs no pre-processing, which would rename its weights.
@@ -42,14 +53,16 @@ def scorer_onnx(scorer: ScorerNet) -> bytes:
         return small.read_bytes()
 
 
-def load_weights(network: nn.Module, exported: bytes) -> None:
-    arrays = {each.name: numpy_helper.to_array(each) for each in onnx.load_from_string(exported).graph.initializer}
+def load_weights(network: nn.Module, files: Iterable[bytes]) -> None:
+    graphs = (onnx.load_from_string(file).graph for file in files)
+    arrays = {each.name: numpy_helper.to_array(each) for graph in graphs for each in graph.initializer}
     for name, tensor in network.state_dict().items():
         if f"{name}{TRANSPOSED}_quantized" in arrays:
             weights = (arrays[f"{name}{TRANSPOSED}_quantized"] * arrays[f"{name}{TRANSPOSED}_scale"]).T
             tensor.copy_(torch.tensor(weights))
         elif not name.endswith(UNUSED):
-            tensor.copy_(torch.tensor(arrays[name]))
+            # Bundle format 1 holds the ConvNeXt's linear layers as 1×1 convolutions.
+            tensor.copy_(torch.tensor(arrays[name]).reshape(tensor.shape))
 
 
 def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> onnx.ModelProto:
@@ -59,7 +72,7 @@ def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> on
         (torch.zeros(shape, dtype=torch.uint8),),
         input_names=["pixels"],
         dynamic_shapes=(free_axes,),
-        opset_version=20,
+        opset_version=23,
         optimize=False,
         verbose=False,
     )
@@ -78,7 +91,7 @@ def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> on
 
 
 def _fold_transposes(graph: onnx.GraphProto) -> None:
-    """Store the transformer's matrices the way round that MatMul reads them, which is how the quantiser finds them."""
+    """Store the trunks' matrices the way round that MatMul reads them, which is how the quantiser finds them."""
     weights = {each.name: each for each in graph.initializer if each.name.startswith(EIGHT_BIT)}
     folded = {}
     for node in [node for node in graph.node if node.op_type == "Transpose" and node.input[0] in weights]:

@@ -122,7 +122,7 @@ class Published:
 
     @torch.inference_mode()
     def __call__(self, data: bytes, is_crop: bool) -> list[Answer]:
-        photo = decode(data).image
+        photo = decode(data).whole()
         if is_crop:
             return [Answer((0, 0, *photo.size), 1, self.counts([cut_crop(photo, assumed_plate(photo))])[0])]
         found = self.detector.find(photo)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from napsi_core.vision.bundle import FINDER, MANIFEST, SCORER, Bundle, Manifest, checksum
+from napsi_core.vision.bundle import FINDER, FORMAT, MANIFEST, Bundle, Manifest, checksum
 from napsi_core.vision.networks import Networks
 from napsi_train.calibration import calibrate
 from napsi_train.corpus import CorpusError, Photo, with_found_nails
@@ -39,7 +39,7 @@ def train(photos: list[Photo], plan: Plan) -> Bundle:
     plan.claim(photos)
     files = {
         FINDER: base.read(FINDER) if plan.part == "scorer" else _train_finder(photos, plan, base),
-        SCORER: base.read(SCORER) if plan.part == "finder" else _train_scorer(learning, plan, base),
+        **(_scorer_files(base) if plan.part == "finder" else _train_scorer(learning, plan, base)),
     }
     for name, data in files.items():
         (plan.out / name).write_bytes(data)
@@ -53,7 +53,7 @@ def train(photos: list[Photo], plan: Plan) -> Bundle:
     # Stored nails are scored again when the version changes, so it must change with the weights.
     version = f"own-{checksum(''.join(checksums.values()).encode())[:8]}"
     view = {} if plan.part == "finder" else {"scorer_side": SIDE, "scorer_margin": MARGIN}
-    changes = {"version": version, "checksums": checksums, "training": training, **view}
+    changes = {"format": FORMAT, "version": version, "checksums": checksums, "training": training, **view}
     manifest = base.manifest.model_copy(update=changes)
     if calibrating:
         manifest = calibrate(Networks(Bundle(plan.out, manifest)), manifest, calibrating)
@@ -76,18 +76,22 @@ def _train_finder(photos: list[Photo], plan: Plan, base: Bundle) -> bytes:
     torch.manual_seed(plan.seed)
     finder = FinderNet(pretrained=not plan.start)
     if plan.start:
-        load_weights(finder, base.read(FINDER))
+        load_weights(finder, [base.read(FINDER)])
     fit(
         finder, FinderViews(photos), plan.schedule(FINDER_STEPS, BATCH, RATE, bfloat16=False), plan.checkpoint("finder")
     )
     return finder_onnx(finder)
 
 
-def _train_scorer(examples: list[Example], plan: Plan, base: Bundle) -> bytes:
+def _scorer_files(bundle: Bundle) -> dict[str, bytes]:
+    return {name: bundle.read(name) for name in bundle.scorer_files}
+
+
+def _train_scorer(examples: list[Example], plan: Plan, base: Bundle) -> dict[str, bytes]:
     torch.manual_seed(plan.seed)
     scorer = ScorerNet(pretrained=not plan.start)
     if plan.start:
-        load_weights(scorer, base.read(SCORER))
+        load_weights(scorer, _scorer_files(base).values())
     # Trained on photos with no dark band, the flags would quietly forget what one looks like.
     scorer.transformer.keeps_flags = not teach_every_flag(examples)
     scored = [example for example in examples if example.kind in SCORED_KINDS]

@@ -77,6 +77,8 @@ class Members(nn.Module):
 class Branch(Trainable):
     """One trunk and the members that share it. `places` are their places in the ensemble."""
 
+    gives_flags = True
+
     def __init__(self, trunk: nn.Module, features: int, cells: int, places: slice) -> None:
         super().__init__()
         self.normalise, self.trunk, self.cells, self.places = Normalise(), trunk, cells, places
@@ -90,6 +92,7 @@ class Branch(Trainable):
         activations = self.members.activations(self.patches(pixels))
         quadrants, flags = self.members.read(activations)
         maps = self.members.quadrants.grad_cam(activations).reshape(-1, 2, self.cells, self.cells) * self.cells**2
+        flags = flags if self.gives_flags else flags[:, :0]
         return quadrants.sigmoid(), flags.sigmoid(), functional.interpolate(maps, MAP_CELLS, mode="bilinear")
 
     def loss(self, batch: Batch) -> Tensor:
@@ -141,10 +144,12 @@ class ConvolutionBranch(Branch):
     """A small ConvNeXt, which sees the crop at full size and so the finest pits."""
 
     trunk: ConvNeXt
+    gives_flags = False
 
     def __init__(self, places: slice, pretrained: bool) -> None:
         name = "convnext_atto.d2_in1k"
-        trunk = cast(ConvNeXt, timm.create_model(name, pretrained, num_classes=0, drop_path_rate=0.1))
+        # As linear layers, its 1×1 convolutions can be made 8-bit.
+        trunk = cast(ConvNeXt, timm.create_model(name, pretrained, num_classes=0, drop_path_rate=0.1, conv_mlp=False))
         trunk.head = nn.Identity()  # type: ignore[assignment]
         super().__init__(trunk, trunk.num_features, SIDE // 32, places)
         trunk.to(memory_format=torch.channels_last)
@@ -162,11 +167,6 @@ class ScorerNet(nn.Module):
         super().__init__()
         self.transformer = TransformerBranch(slice(0, MEMBERS // 2), pretrained)
         self.convolution = ConvolutionBranch(slice(MEMBERS // 2, MEMBERS), pretrained)
-
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        quadrants, flags, maps = self.transformer(pixels)
-        more_quadrants, _, more_maps = self.convolution(pixels)
-        return torch.cat([quadrants, more_quadrants], 1), flags, maps + more_maps
 
 
 def _known_cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:

@@ -67,7 +67,7 @@ class Attachment:
 def compressed_photo(data: bytes, *, hd: bool = False) -> Attachment:
     """What a Telegram app makes of a picture sent as a photo: upright, smaller sRGB JPEGs without EXIF."""
     largest = HD_PHOTO_SIDE if hd else PHOTO_SIDE
-    picture, sizes = decode(data, largest).image, []
+    picture, sizes = decode(data, largest).whole(), []
     for side in (largest, *PREVIEW_SIDES):
         picture.thumbnail((side, side))
         picture.save(jpeg := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)

@@ -12,12 +12,13 @@ from napsi_core.findings import Assessment, Plate
 from napsi_core.napsi import MAX_NAIL_SCORE, Finger, Total
 from napsi_core.report import layout, style, wording
 from napsi_core.report.cards import cards
-from napsi_core.report.labels import bounds, place_labels
+from napsi_core.report.labels import Box, bounds, place_labels
 from napsi_core.report.layout import BODY, SMALL, TITLE, WIDTH, Span, line
 from napsi_core.report.strokes import outline, stroke
 from napsi_core.report.tile import part_spans
 
-_LABEL_ROOM = 64  # Pixels kept above and below the nails.
+_LABEL_ROOM = 64  # Pixels kept round the nails.
+_NEAR_PAGE_WIDTH = range(960, 1281)  # Telegram's photos, upright or on their side.
 
 
 @dataclass(frozen=True)
@@ -67,24 +68,30 @@ def _heading(nails: Sequence[Nail]) -> Image.Image:
 
 
 def _view(photo: Image.Image, plates: Sequence[Plate], max_height: int) -> tuple[Image.Image, list[Plate]]:
-    """The photo as wide as the page, cut above and below but never through a nail, and the plates' places in it."""
-    if plates:
-        _, first, _, last = bounds(plates)
-        first, last = max(0, first), min(photo.height, last)
-        scale = min(WIDTH / photo.width, (max_height - 2 * _LABEL_ROOM) / max(1, last - first))
-    else:
-        first, last = 0, photo.height
-        scale = min(WIDTH / photo.width, max_height / photo.height)
-    width, full_height = max(1, round(photo.width * scale)), max(1, round(photo.height * scale))
-    height = min(max_height, max(full_height, round((last - first) * scale) + 2 * _LABEL_ROOM))
-    shown = min(height, full_height)
-    cut = min(max(0, round((first + last) / 2 * scale - shown / 2)), full_height - shown)
-    box = 0, photo.height * cut / full_height, photo.width, photo.height * (cut + shown) / full_height
-    left, top = (WIDTH - width) // 2, (height - shown) // 2
+    """The photo about as wide as the page, cut round the nails but never through one, and the plates' places in it."""
+    whole = Box(0, 0, *photo.size)
+    nails = bounds(plates).within(whole) if plates else whole
+    room = _LABEL_ROOM if plates else 0
+    tallest = (max_height - 2 * room) / max(1, nails.bottom - nails.top)
+    scale = min(WIDTH / photo.width, tallest)
+    if photo.width in _NEAR_PAGE_WIDTH and tallest >= 1 and nails.right - nails.left + 2 * room <= WIDTH:
+        scale = 1  # Sharper than resampling, and much faster.
+    full_width, full_height = max(1, round(photo.width * scale)), max(1, round(photo.height * scale))
+    height = min(max_height, max(full_height, round((nails.bottom - nails.top) * scale) + 2 * _LABEL_ROOM))
+    left, width, cut_left = _window(full_width, WIDTH, nails.centre[0] * scale)
+    top, shown, cut_top = _window(full_height, height, nails.centre[1] * scale)
+    across, down = (cut_left, cut_left + width), (cut_top, cut_top + shown)
+    (x0, x1), (y0, y1) = (x * photo.width / full_width for x in across), (y * photo.height / full_height for y in down)
     view = Image.new("RGB", (WIDTH, height), style.BACKDROP)
-    view.paste(photo.resize((width, shown), Image.Resampling.BILINEAR, box, reducing_gap=1.0), (left, top))
+    view.paste(photo.resize((width, shown), Image.Resampling.BILINEAR, (x0, y0, x1, y1), reducing_gap=1.0), (left, top))
     scaled = (plate.scaled(scale) for plate in plates)
-    return view, [replace(plate, x=plate.x + left, y=plate.y + top - cut) for plate in scaled]
+    return view, [replace(plate, x=plate.x + left - cut_left, y=plate.y + top - cut_top) for plate in scaled]
+
+
+def _window(full: int, space: int, centre: float) -> tuple[int, int, int]:
+    """Along one axis: where the photo starts in the view, how much of it shows, and how much is cut off before that."""
+    shown = min(space, full)
+    return (space - shown) // 2, shown, min(max(0, round(centre - shown / 2)), full - shown)
 
 
 def _label(view: Image.Image, nails: Sequence[Nail], plates: Sequence[Plate]) -> None:

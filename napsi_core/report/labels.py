@@ -21,6 +21,9 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    def within(self, area: "Box") -> "Box":
+        return Box(*map(max, self[:2], area[:2]), *map(min, self[2:], area[2:]))
+
     def overlaps(self, other: "Box", gap: float = 0) -> bool:
         across = self.left < other.right + gap and other.left < self.right + gap
         return across and self.top < other.bottom + gap and other.top < self.bottom + gap

@@ -12,11 +12,13 @@ from PIL import Image
 from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
 from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
 from napsi_core.vision.bundle import Bundle
-from napsi_core.vision.decode import Decoded, decode
+from napsi_core.vision.decode import comes_out_smaller, decode
 from napsi_core.vision.finder import Candidate
+from napsi_core.vision.heap import reuse_freed_memory
 from napsi_core.vision.naming import across, name_fingers
 from napsi_core.vision.networks import Networks
-from napsi_core.vision.pixels import cut_crop
+from napsi_core.vision.photo import Decoded
+from napsi_core.vision.pixels import crop_reach, cut_crop
 from napsi_core.vision.scorer import BED, MATRIX, Flag, Votes
 
 DECODED_SIDE = 2000  # Enough for nearly every photo, and a 12-megapixel JPEG decodes to it at half size.
@@ -29,6 +31,7 @@ KNUCKLE_REACH = 6  # Nail lengths from the nail back to the finger's middle join
 
 class Assessor:
     def __init__(self, model_dir: Path | None = None, threads: int = 0) -> None:
+        reuse_freed_memory()
         bundle = Bundle.open(model_dir)
         self.manifest = bundle.manifest
         self.networks = Networks(bundle, threads)
@@ -39,18 +42,27 @@ class Assessor:
 
     def assess(self, data: bytes) -> Assessment:
         """Find, name and score the nails in a photo. Raises `UnreadablePhotoError`."""
+        threads = self.networks.threads
+        # About every other large photo has a nail that needs this, and a core is idle during the first decoding.
+        larger = threads.submit(decode, data, 2 * DECODED_SIDE) if comes_out_smaller(data, DECODED_SIDE) else None
         photo = decode(data, DECODED_SIDE)
-        candidates = self.networks.find(photo.image)
-        assessment = self._assessment(photo, candidates, photo.image)
-        if photo.image.size != photo.size and any(map(_wants_more_pixels, assessment.nails)):
-            return self._assessment(photo, candidates, decode(data, 2 * DECODED_SIDE).image)
-        return assessment
+        overview = photo.whole(self.manifest.passes[0].side, threads.map)
+        kept = threads.submit(photo.whole, KEPT_SIDE)
+        candidates = [found.scaled(max(photo.size) / max(overview.size)) for found in self.networks.find(overview)]
+        sources = [
+            larger.result() if larger and found.plate.width * photo.scale < self.manifest.pit_width else photo
+            for found in candidates
+        ]
+        nails = self._nails(candidates, sources)
+        return Assessment(self.version, *photo.size, kept.result(), photo.taken_at, nails)
 
     def assess_nail(self, data: bytes) -> Assessment:
         """Score a picture that is one nail, already cropped, tip up."""
         photo = decode(data, DECODED_SIDE)
-        plate = self.networks.locate(photo.image)
-        return self._assessment(photo, [Candidate(plate, confidence=1, toe=None)], photo.image)
+        kept = photo.whole(KEPT_SIDE)
+        plate = self.networks.locate(kept).scaled(max(photo.size) / max(kept.size))
+        nails = self._nails([Candidate(plate, confidence=1, toe=None)], [photo])
+        return Assessment(self.version, *photo.size, kept, photo.taken_at, nails)
 
     def rescore(self, crops: Sequence[Image.Image]) -> list[Reading]:
         """Score stored crops again. They were fit to score once, so none is refused now."""
@@ -81,23 +93,18 @@ class Assessor:
             pits_visible=crop.width / CROP_MARGIN >= self.manifest.pit_width,
         )
 
-    def _assessment(self, photo: Decoded, candidates: list[Candidate], source: Image.Image) -> Assessment:
-        """`source` is the picture to cut the nails from: the photo's own, or a larger decoding of it."""
-        crops = [cut_crop(source, found.plate.scaled(source.width / photo.image.width)) for found in candidates]
+    def _nails(self, candidates: list[Candidate], sources: list[Decoded]) -> tuple[FoundNail, ...]:
+        """The candidates that prove to be nails. Each is placed in the original's pixels, and cut from its source."""
+        crops = list(self.networks.threads.map(_crop, sources, candidates))
         all_votes = self.networks.vote(crops)
         looked_at = zip(candidates, crops, all_votes, self._confidences(candidates, crops, all_votes), strict=True)
         kept = [nail for nail in looked_at if nail[-1] >= self.manifest.thresholds.nail]
         toe_chances = _toe_chances([(found, votes) for found, _, votes, _ in kept])
-        scale = photo.size[0] / photo.image.width
         nails = [
-            FoundNail(found.plate.scaled(scale), None, None, self._read(crop, votes, toe), crop, confidence)
+            FoundNail(found.plate, None, None, self._read(crop, votes, toe), crop, confidence)
             for (found, crop, votes, confidence), toe in zip(kept, toe_chances, strict=True)
         ]
-        picture = photo.image
-        if max(picture.size) > KEPT_SIDE:
-            picture = picture.copy()
-            picture.thumbnail((KEPT_SIDE, KEPT_SIDE), Image.Resampling.BILINEAR, reducing_gap=1)
-        return Assessment(self.version, *photo.size, picture, photo.taken_at, _named_in_order(nails))
+        return _named_in_order(nails)
 
     def _confidences(self, candidates: list[Candidate], crops: list[Image.Image], votes: list[Votes]) -> list[float]:
         """The scorer checks the finder. It can't judge a tiny nail, so there the photo's surest nail vouches for it."""
@@ -130,8 +137,10 @@ class Assessor:
         return np.pad(seen / (seen.max() or 1), rim)
 
 
-def _wants_more_pixels(nail: FoundNail) -> bool:
-    return nail.reading.state in (NailState.SCORED, NailState.TOO_SMALL) and not nail.reading.pits_visible
+def _crop(photo: Decoded, found: Candidate) -> Image.Image:
+    plate = found.plate.scaled(photo.scale)
+    left, top, _, _ = box = crop_reach(plate, photo.decoded_size)
+    return cut_crop(photo.part(box), replace(plate, x=plate.x - left, y=plate.y - top))
 
 
 def _is_knuckle(plate: Plate, sure_nails: Iterable[Plate]) -> bool:

@@ -1,9 +1,9 @@
-"""A model bundle: a folder with two ONNX files and the manifest that says how to read them."""
+"""A model bundle: a folder with ONNX files and the manifest that says how to read them."""
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,7 +12,8 @@ from napsi_core.napsi import Sign
 SHIPPED = Path(__file__).parent / "model"
 MANIFEST = "manifest.json"
 FINDER = "finder.onnx"
-SCORER = "scorer.onnx"
+SCORER = "scorer"  # Each file whose name starts so holds some of the members.
+FORMAT: Final = 2  # Format 1 is the same, with all members in one file.
 MIN_RETAKE_SIGMA = 0.7
 
 
@@ -45,7 +46,7 @@ class Thresholds(_Frozen):
 
 
 class Manifest(_Frozen):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = FORMAT
     version: str
     checksums: dict[str, str]  # SHA-256 by file name.
     passes: tuple[Pass, ...]
@@ -76,6 +77,10 @@ class Bundle:
                 f"{folder} has no readable {MANIFEST}. Set NAPSI_MODEL_DIR to a folder that `napsi train` wrote, "
                 "or unset it to use the shipped model."
             ) from error
+
+    @property
+    def scorer_files(self) -> list[str]:
+        return [name for name in self.manifest.checksums if name.startswith(SCORER)]
 
     def read(self, name: str) -> bytes:
         path = self.folder / name

@@ -1,13 +1,15 @@
-"""Photo bytes to an upright sRGB picture without metadata."""
+"""Photo bytes to pixels, or to a message that says why not."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from napsi_core.findings import UnreadablePhotoError
+from napsi_core.vision.photo import EXIF_ORIENTATIONS, Decoded, Orientation, Size
 
 MAX_FILE_BYTES = 100_000_000
 MAX_JPEG_PIXELS = 250_000_000  # A JPEG can be decoded at reduced size; other formats only whole.
@@ -18,15 +20,26 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 Image.MAX_IMAGE_PIXELS = None  # The limits above replace Pillow's, which would refuse a 200-megapixel phone photo.
 
 
-@dataclass(frozen=True)
-class Decoded:
-    image: Image.Image
-    size: tuple[int, int]  # Of the upright original, which may be larger than `image`.
-    taken_at: datetime | None
-
-
 def decode(data: bytes, side: int | None = None) -> Decoded:
     """With `side`, a large JPEG may come out smaller, but with a long side of at least that."""
+    with _opened(data, side) as (image, size):
+        taken_at = _taken_at(image)
+        image.load()  # Before the orientation is read: a TIFF turns itself as it loads.
+        orientation = EXIF_ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1), Orientation())
+        to_srgb = _colour_transform(image.info.get("icc_profile"))
+        pixels = _bare_pixels(image, to_srgb.input_mode if to_srgb else "RGB")
+        return Decoded(orientation.sides(size), taken_at, pixels, orientation, to_srgb)
+
+
+def comes_out_smaller(data: bytes, side: int) -> bool:
+    """Whether `decode` would reduce it. Only the header is read."""
+    with _opened(data, side) as (image, size):
+        return image.size != size
+
+
+@contextmanager
+def _opened(data: bytes, side: int | None) -> Iterator[tuple[Image.Image, Size]]:
+    """The picture, not yet decoded, and its full size. Whatever fails meanwhile becomes `UnreadablePhotoError`."""
     if not data:
         raise UnreadablePhotoError("The file is empty.")
     if len(data) > MAX_FILE_BYTES:
@@ -37,10 +50,7 @@ def decode(data: bytes, side: int | None = None) -> Decoded:
         _check_size(image)
         if side:
             image.draft(None, (max(1, width * side // max(image.size)), max(1, height * side // max(image.size))))
-        stored_size, taken_at = image.size, _taken_at(image)
-        ImageOps.exif_transpose(image, in_place=True)
-        size = (width, height) if image.size == stored_size else (height, width)
-        return Decoded(_in_srgb(image), size, taken_at)
+        yield image, (width, height)
     except UnidentifiedImageError as error:
         raise UnreadablePhotoError(
             "The file is not a picture, or its start is damaged. JPEG, HEIC, PNG, WebP, AVIF and TIFF all work."
@@ -68,23 +78,22 @@ def _taken_at(image: Image.Image) -> datetime | None:
         return None
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
+def _colour_transform(profile: bytes | None) -> ImageCms.ImageCmsTransform | None:
+    if not profile:
+        return None
+    source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+    mode = {"CMYK": "CMYK", "GRAY": "L", "Lab ": "LAB"}.get(source.profile.xcolor_space, "RGB")
+    return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+
+
+def _bare_pixels(image: Image.Image, mode: str) -> Image.Image:
+    """Opaque, in `mode`, and without metadata."""
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
         image = image.convert("I").point(lambda value: value / 257).convert("L")
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if profile:
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        mode = {"CMYK": "CMYK", "GRAY": "L", "Lab ": "LAB"}.get(source.profile.xcolor_space, "RGB")
-        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
-        image = transform.apply(_in_mode(image, mode))
-    image = _in_mode(image, "RGB")
+    if image.mode != mode:  # `convert` copies even when there is nothing to do.
+        image = image.convert(mode)
     image.getexif().clear()
     image.info.clear()
     return image
-
-
-def _in_mode(image: Image.Image, mode: str) -> Image.Image:
-    image.load()
-    return image if image.mode == mode else image.convert(mode)  # `convert` copies even when there is nothing to do.

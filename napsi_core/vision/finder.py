@@ -1,11 +1,10 @@
 """Finding nails: the finder network's maps, from a few passes at different sizes, become plates."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -34,23 +33,31 @@ class Candidate:
     confidence: float
     toe: float | None  # The chance that it is a toenail; None for a nail that the finder never saw.
 
+    def scaled(self, factor: float) -> "Candidate":
+        return Candidate(self.plate.scaled(factor), self.confidence, self.toe)
 
-def find(network: Network, photo: Image.Image, passes: tuple[Pass, ...], threshold: float) -> list[Candidate]:
-    """The likely nails, most confident first, in the photo's pixels. Passes go from large to small."""
-    seen: list[Candidate] = []
+
+def at_each_size(photo: Image.Image, passes: Iterable[Pass]) -> Iterator[Image.Image]:
+    """The picture for each pass. Passes go from large to small, so each is made from the one before."""
     picture = photo
     for look in passes:
         scale = look.side / max(photo.size)
         size = max(1, round(photo.width * scale)), max(1, round(photo.height * scale))
         picture = picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.2)
-        canvas = Image.new("RGB", (_padded(size[0]), _padded(size[1])), OUTSIDE)
-        left, top = (canvas.width - size[0]) // 2, (canvas.height - size[1]) // 2
-        canvas.paste(picture, (left, top))
-        for peak in _peaks(network(as_batch([canvas]))[0], threshold, left, top):
-            inside = 0 <= peak.plate.x <= size[0] and 0 <= peak.plate.y <= size[1]
-            if inside and look.smallest <= peak.plate.size <= look.largest:
-                seen.append(Candidate(peak.plate.scaled(1 / scale), peak.confidence, peak.toe))
-    return _merge(seen)[:MAX_CANDIDATES]
+        yield picture
+
+
+def sight(network: Network, threshold: float, photo_side: int, look: Pass, picture: Image.Image) -> list[Candidate]:
+    """What one pass sees in its picture, in the pixels of the photo."""
+    canvas = Image.new("RGB", (_padded(picture.width), _padded(picture.height)), OUTSIDE)
+    left, top = (canvas.width - picture.width) // 2, (canvas.height - picture.height) // 2
+    canvas.paste(picture, (left, top))
+    return [
+        peak.scaled(photo_side / look.side)
+        for peak in _peaks(network(as_batch([canvas]))[0], threshold, left, top)
+        if 0 <= peak.plate.x <= picture.width and 0 <= peak.plate.y <= picture.height
+        if look.smallest <= peak.plate.size <= look.largest
+    ]
 
 
 def _padded(side: int) -> int:
@@ -59,8 +66,9 @@ def _padded(side: int) -> int:
 
 def _peaks(maps: NDArray[np.float32], threshold: float, left: int, top: int) -> Iterator[Candidate]:
     heat, toe = 1 / (1 + np.exp(-maps[[HEAT, TOE]].clip(-30, 30)))
-    highest_nearby = sliding_window_view(np.pad(heat, 1), (3, 3)).max(axis=(2, 3))
-    for row, column in np.argwhere((heat == highest_nearby) & (heat >= threshold)).tolist():
+    for row, column in np.argwhere(heat >= threshold).tolist():
+        if heat[row, column] < heat[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2].max():
+            continue
         cell = maps[:, row, column].tolist()
         right, down, log_size, stretch_cos, stretch_sin = cell[SHAPE]
         angle, size = math.atan2(*cell[DIRECTION]), UNIT_SIZE * math.exp(log_size)
@@ -70,8 +78,8 @@ def _peaks(maps: NDArray[np.float32], threshold: float, left: int, top: int) -> 
         yield Candidate(plate, float(heat[row, column]), float(toe[row, column]))
 
 
-def _merge(seen: list[Candidate]) -> list[Candidate]:
-    """One candidate for each nail: the mean of the sightings that agree with its most confident one."""
+def merge(seen: Iterable[Candidate]) -> list[Candidate]:
+    """One candidate for each nail, most confident first: the mean of the sightings that agree with its best one."""
     groups: list[list[Candidate]] = []
     for candidate in sorted(seen, key=lambda candidate: -candidate.confidence):
         group = next((group for group in groups if _overlap(group[0].plate, candidate.plate)), None)
@@ -79,7 +87,7 @@ def _merge(seen: list[Candidate]) -> list[Candidate]:
             groups.append([candidate])
         elif abs(math.log(candidate.plate.size / group[0].plate.size)) < 0.35:
             group.append(candidate)
-    return [_mean(group) for group in groups]
+    return [_mean(group) for group in groups[:MAX_CANDIDATES]]
 
 
 def _overlap(one: Plate, other: Plate) -> bool:

@@ -1,7 +1,7 @@
 """Cutting and resampling, shared by training and serving so that both see the same pixels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,30 @@ from napsi_core.findings import CROP_MARGIN, Plate
 OUTSIDE = (124, 116, 104)
 MAX_CROP_SIDE = 1024
 GIVEN_MARGIN = 1.4
+_FILTER_REACH = 8  # Pixels beyond a region that resampling may read.
+
+Each = Callable[..., Iterable[Image.Image]]  # `map`, or a thread pool's.
+
+
+def resized(picture: Image.Image, scale: float, each: Each = map) -> Image.Image:
+    """Made in two halves, which `each` may do side by side."""
+    width, height = (max(1, round(side * scale)) for side in picture.size)
+
+    def rows(top: int, bottom: int) -> Image.Image:
+        box = 0, picture.height * top / height, picture.width, picture.height * bottom / height
+        # A smaller gap is faster, but its aliasing makes the finder's confidence jump.
+        return picture.resize((width, bottom - top), Image.Resampling.BILINEAR, box, reducing_gap=1.2)
+
+    tops = sorted({0, height // 2})
+    whole = Image.new(picture.mode, (width, height))
+    for top, half in zip(tops, each(rows, tops, [*tops[1:], height]), strict=True):
+        whole.paste(half, (0, top))
+    return whole
 
 
 def cut(photo: Image.Image, region: Plate, size: tuple[int, int], outside: tuple[int, ...] = OUTSIDE) -> Image.Image:
     """The turned rectangle `region`, upright, resampled to `size`."""
-    corners = [region.point(across, along) for across, along in ((-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5))]
+    corners = _corners(region)
     shrink = min(region.width / size[0], region.length / size[1])
     if shrink > 1.3:  # Pillow's affine transform doesn't average, and aliasing looks like pitting.
         photo, corners = _shrink_around(photo, corners, shrink)
@@ -27,6 +46,10 @@ def cut(photo: Image.Image, region: Plate, size: tuple[int, int], outside: tuple
         (right_y - y) / size[0], (down_y - y) / size[1], y,
     )  # fmt: skip
     return photo.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=outside)
+
+
+def _corners(region: Plate) -> list[tuple[float, float]]:
+    return [region.point(across, along) for across, along in ((-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5))]
 
 
 def _shrink_around(
@@ -44,6 +67,14 @@ def cut_crop(photo: Image.Image, plate: Plate) -> Image.Image:
     region = plate.widened(CROP_MARGIN)
     scale = min(1.0, MAX_CROP_SIDE / max(region.width, region.length))
     return cut(photo, region, (max(2, round(region.width * scale)), max(2, round(region.length * scale))))
+
+
+def crop_reach(plate: Plate, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """The box, in a photo of this size, that holds every pixel which `cut_crop` reads."""
+    corners = np.array(_corners(plate.widened(CROP_MARGIN)))
+    ends = np.clip([corners.min(axis=0) - _FILTER_REACH, corners.max(axis=0) + _FILTER_REACH], 0, size)
+    left, top, right, bottom = ends.astype(int).ravel().tolist()
+    return left, top, right, bottom
 
 
 def assumed_plate(picture: Image.Image) -> Plate:

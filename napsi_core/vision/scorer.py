@@ -1,7 +1,9 @@
 """From the ensemble's outputs to quadrants, an interval and flags."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +34,12 @@ class Votes:
     quadrants: NDArray[np.float32]  # Member × (matrix, bed, then each sign) × quadrant.
     flags: NDArray[np.float32]  # Member × flag.
     maps: NDArray[np.float32]  # Part × row × column: the ensemble's Grad-CAM.
+
+    @classmethod
+    def joined(cls, groups: Iterable[Self]) -> Self:
+        """The votes of several groups of members, as one ensemble's."""
+        quadrants, flags, maps = zip(*((group.quadrants, group.flags, group.maps) for group in groups), strict=True)
+        return cls(np.concatenate(quadrants), np.concatenate(flags), np.sum(maps, axis=0))
 
     @property
     def parts(self) -> NDArray[np.float32]:

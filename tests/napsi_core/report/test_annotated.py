@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 from dataclasses import replace
@@ -87,3 +88,24 @@ def test_answering_a_photo_loads_no_matplotlib():
     modules = ", ".join(f"napsi_core.report.{name}" for name in ("annotated", "explanation", "review", "comparison"))
     code = f"import sys, {modules}; napsi_core.report.layout.legend(); print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("size", "places"),
+    [
+        ((1280, 960), [(50, 500), (300, 300)]),
+        ((1280, 960), [(1230, 900), (900, 600)]),
+        ((1280, 960), [(50, 500), (1230, 500)]),
+        ((960, 1280), [(50, 1200), (900, 900)]),
+        ((960, 1280), [(400, 50), (500, 1230)]),
+    ],
+)
+def test_no_nail_of_a_telegram_photo_is_cut_off(crop, size, places):
+    photo, colours = Image.new("RGB", size, "grey"), ("#00ff00", "#ff00ff")
+    for (x, y), colour in zip(places, colours, strict=True):
+        ImageDraw.Draw(photo).circle((x, y), 40, colour)
+    placed = [PlacedNail(nail(), Plate(x, y, 90, 90, 0), crop) for x, y in places]
+    picture = sendable(annotate(photo, placed, size[0]))
+    first, second = (np.argwhere(where(picture, colour, tolerance=90)) for colour in colours)
+    scale = math.dist(first.mean(axis=0), second.mean(axis=0)) / math.dist(*places)
+    assert [len(first), len(second)] == pytest.approx([np.pi * (40 * scale) ** 2] * 2, rel=0.1)

@@ -2,9 +2,10 @@ import io
 from dataclasses import replace
 
 import pytest
-from PIL import Image, ImageFilter
+from PIL import ExifTags, Image, ImageFilter
 
 from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.finder import Candidate
 from napsi_core.vision.scorer import MEMBERS
 from tests.support.photos import drawn_jpeg, jpeg
@@ -89,13 +90,25 @@ def test_a_doubtful_nail_straight_behind_a_sure_one_is_a_knuckle(assessor, hand,
     crop = assessor.assess(hand).nails[0].crop
     monkeypatch.setattr("napsi_core.vision.assessor.cut_crop", lambda *_: crop)
     doubts = [Candidate(ring, 0.9, 0), Candidate(behind, 0.5, 0), Candidate(beside, 0.5, 0)]
-    monkeypatch.setattr(assessor.networks, "find", lambda _: doubts)
-    assert {nail.plate for nail in assessor.assess(hand).nails} == {ring, beside}
+    monkeypatch.setattr(
+        assessor.networks, "find", lambda seen: [doubt.scaled(seen.width / picture(hand).width) for doubt in doubts]
+    )
+    places = sorted(nail.plate.box for nail in assessor.assess(hand).nails)
+    assert places == [pytest.approx(box) for box in sorted([ring.box, beside.box])]
 
 
-def test_a_distant_hand_in_a_large_photo_is_cut_at_full_size(assessor):
-    photo = Image.new("RGB", (4032, 3024), (110, 125, 140))
+@pytest.mark.parametrize("on_its_side", [False, True])
+def test_a_distant_hand_in_a_large_photo_is_cut_at_full_size(assessor, on_its_side):
+    photo, exif = Image.new("RGB", (4032, 3024), (110, 125, 140)), Image.Exif()
     photo.paste(picture(drawn_jpeg(severity=0)), (1400, 3024 - picture(drawn_jpeg()).height))
-    nails = assessor.assess(jpeg(photo)).nails
-    assert len(nails) == 5
+    if on_its_side:
+        photo, exif[ExifTags.Base.Orientation] = photo.transpose(Image.Transpose.ROTATE_90), 6
+    photo.save(file := io.BytesIO(), "JPEG", quality=92, exif=exif)
+    nails = assessor.assess(file.getvalue()).nails
+    assert [nail.reading.score.napsi for nail in nails] == [0] * 5
     assert [nail.crop.width for nail in nails] == pytest.approx([2 * nail.plate.width for nail in nails], abs=2)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_number_of_threads_changes_nothing(assessor, hand, threads):
+    assert Assessor(threads=threads).assess(hand).nails == assessor.assess(hand).nails

@@ -22,7 +22,7 @@ def difference(one, other):
 
 @pytest.fixture(scope="module")
 def clean(hand):
-    return decode(hand).image.reduce(4)
+    return decode(hand).whole().reduce(4)
 
 
 @pytest.mark.parametrize(
@@ -33,10 +33,8 @@ def clean(hand):
     ],
 )
 def test_every_usual_format_gives_the_same_picture(clean, kind, mode):
-    assert (
-        difference(decode(saved(clean.convert(mode), kind, **({} if kind == "TIFF" else {"quality": 95}))).image, clean)
-        < 2.5
-    )
+    data = saved(clean.convert(mode), kind, **({} if kind == "TIFF" else {"quality": 95}))
+    assert difference(decode(data).whole(), clean) < 2.5
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF", "WEBP", "PNG", "HEIF", "AVIF"])
@@ -56,19 +54,29 @@ def test_the_picture_comes_upright(clean, kind, orientation, stored_as):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     photo = decode(saved(clean.transpose(stored_as), kind, exif=exif.tobytes()))
-    assert photo.size == photo.image.size == clean.size
-    assert difference(photo.image, clean) < 3
+    assert photo.size == photo.whole().size == clean.size
+    assert difference(photo.whole(), clean) < 3
+    assert photo.part((10, 30, 90, 70)) == photo.whole().crop((10, 30, 90, 70))
+    assert difference(photo.whole(clean.width // 2), clean.reduce(2)) < 3
 
 
 def test_a_wide_gamut_profile_is_applied(shared, clean):
     profile = Image.open(shared / "files" / "phone-hand-1.jpg").info["icc_profile"]
     wide = ImageCms.profileToProfile(clean, ImageCms.createProfile("sRGB"), io.BytesIO(profile))
-    assert difference(decode(saved(wide, "PNG", icc_profile=profile)).image, clean) < 0.5 < difference(wide, clean)
+    assert difference(decode(saved(wide, "PNG", icc_profile=profile)).whole(), clean) < 0.5 < difference(wide, clean)
+
+
+def test_a_part_and_a_smaller_copy_have_the_colours_of_the_whole(shared):
+    photo = decode((shared / "files" / "phone-hand-1.jpg").read_bytes(), side=500)
+    whole, small, part = photo.whole(), photo.whole(252), photo.part((100, 150, 300, 400))
+    assert part == whole.crop((100, 150, 300, 400))
+    assert difference(small, whole.resize(small.size, Image.Resampling.BILINEAR)) < 0.5
+    assert small.info == part.info == {}
 
 
 def test_sixteen_bit_grey_keeps_its_shades():
     ramp = Image.fromarray(np.linspace(0, 65535, 256).astype(np.uint16)[None])
-    assert np.abs(np.asarray(decode(saved(ramp, "PNG")).image)[0, :, 0] - np.arange(256)).max() <= 1
+    assert np.abs(np.asarray(decode(saved(ramp, "PNG")).whole())[0, :, 0] - np.arange(256)).max() <= 1
 
 
 def test_ordinary_files_decode_and_keep_no_metadata(shared):
@@ -76,8 +84,8 @@ def test_ordinary_files_decode_and_keep_no_metadata(shared):
     assert len(files) > 15
     for file in files:
         photo = decode(file.read_bytes(), side=500)
-        assert (photo.image.mode, photo.image.info, dict(photo.image.getexif())) == ("RGB", {}, {}), file.name
-        assert photo.image.width / photo.image.height == pytest.approx(photo.size[0] / photo.size[1], rel=0.01)
+        assert (photo.whole().mode, photo.whole().info, dict(photo.whole().getexif())) == ("RGB", {}, {}), file.name
+        assert photo.whole().width / photo.whole().height == pytest.approx(photo.size[0] / photo.size[1], rel=0.01)
 
 
 def test_the_capture_date_is_read_and_a_blank_one_is_none(clean):
@@ -92,7 +100,7 @@ def test_the_capture_date_is_read_and_a_blank_one_is_none(clean):
 
 def test_a_200_megapixel_jpeg_is_decoded_smaller():
     photo = decode(saved(Image.new("L", (16320, 12240), 128), "JPEG"), side=2000)
-    assert (photo.size, photo.image.size) == ((16320, 12240), (2040, 1530))
+    assert (photo.size, photo.whole().size) == ((16320, 12240), (2040, 1530))
 
 
 def test_a_huge_png_is_refused_from_its_header():

@@ -1,0 +1,78 @@
+"""A decoded photo. Turning it upright and into sRGB costs more than decoding, so only what is asked for is turned."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from PIL import Image, ImageCms
+
+from napsi_core.vision.pixels import Each, resized
+
+Size = tuple[int, int]
+Box = tuple[int, int, int, int]
+
+
+class Orientation(NamedTuple):
+    """How a stored picture becomes upright: by `turn`, which is the same as swapping the axes, then mirroring them."""
+
+    turn: Image.Transpose | None = None
+    swaps: bool = False
+    mirrors_x: bool = False
+    mirrors_y: bool = False
+
+    def sides(self, size: Size) -> Size:
+        return (size[1], size[0]) if self.swaps else size
+
+    def stored_box(self, box: Box, upright: Size) -> Box:
+        left, top, right, bottom = box
+        if self.mirrors_x:
+            left, right = upright[0] - right, upright[0] - left
+        if self.mirrors_y:
+            top, bottom = upright[1] - bottom, upright[1] - top
+        return (top, left, bottom, right) if self.swaps else (left, top, right, bottom)
+
+
+EXIF_ORIENTATIONS = {
+    2: Orientation(Image.Transpose.FLIP_LEFT_RIGHT, mirrors_x=True),
+    3: Orientation(Image.Transpose.ROTATE_180, mirrors_x=True, mirrors_y=True),
+    4: Orientation(Image.Transpose.FLIP_TOP_BOTTOM, mirrors_y=True),
+    5: Orientation(Image.Transpose.TRANSPOSE, swaps=True),
+    6: Orientation(Image.Transpose.ROTATE_270, swaps=True, mirrors_x=True),
+    7: Orientation(Image.Transpose.TRANSVERSE, swaps=True, mirrors_x=True, mirrors_y=True),
+    8: Orientation(Image.Transpose.ROTATE_90, swaps=True, mirrors_y=True),
+}
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """Every size, box and picture that it takes or gives is upright. Pictures are sRGB, without metadata."""
+
+    size: Size  # Of the original, which may be larger than what was decoded.
+    taken_at: datetime | None
+    _stored: Image.Image
+    _orientation: Orientation
+    _to_srgb: ImageCms.ImageCmsTransform | None
+
+    @property
+    def decoded_size(self) -> Size:
+        return self._orientation.sides(self._stored.size)
+
+    @property
+    def scale(self) -> float:
+        """Decoded pixels for each of the original's."""
+        return max(self._stored.size) / max(self.size)
+
+    def whole(self, side: int | None = None, each: Each = map) -> Image.Image:
+        """With `side`, shrunk if need be so that its long side is no more than that."""
+        scale = side / max(self._stored.size) if side else 1
+        return self._as_seen(resized(self._stored, scale, each) if scale < 1 else self._stored)
+
+    def part(self, box: Box) -> Image.Image:
+        """`box` is in decoded pixels."""
+        return self._as_seen(self._stored.crop(self._orientation.stored_box(box, self.decoded_size)))
+
+    def _as_seen(self, picture: Image.Image) -> Image.Image:
+        if self._to_srgb:
+            picture = self._to_srgb.apply(picture)
+            picture.info.clear()
+        return picture if self._orientation.turn is None else picture.transpose(self._orientation.turn)
