@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import tee
 from pathlib import Path
 from statistics import fmean
 
@@ -95,8 +96,8 @@ class Assessor:
 
     def _nails(self, candidates: list[Candidate], sources: list[Decoded]) -> tuple[FoundNail, ...]:
         """The candidates that prove to be nails. Each is placed in the original's pixels, and cut from its source."""
-        crops = list(self.networks.threads.map(_crop, sources, candidates))
-        all_votes = self.networks.vote(crops)
+        as_they_are_cut, cut = tee(map(_crop, sources, candidates))
+        all_votes, crops = self.networks.vote(as_they_are_cut), list(cut)
         looked_at = zip(candidates, crops, all_votes, self._confidences(candidates, crops, all_votes), strict=True)
         kept = [nail for nail in looked_at if nail[-1] >= self.manifest.thresholds.nail]
         toe_chances = _toe_chances([(found, votes) for found, _, votes, _ in kept])

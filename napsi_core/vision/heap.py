@@ -1,7 +1,9 @@
-"""Sets glibc's allocator up for work that takes and frees the same tens of megabytes for every photo."""
+"""Sets the allocators up for work that takes and frees the same tens of megabytes for every photo."""
 
 import ctypes
 import platform
+
+from PIL import Image
 
 # The options' numbers are those of malloc.h.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
@@ -13,6 +15,7 @@ _SETTINGS = {
 
 
 def reuse_freed_memory() -> None:
+    Image.core.set_block_size(2**20)  # Pictures in small pieces fit the gaps that the networks leave.
     if platform.libc_ver()[0] == "glibc":
         for option, value in _SETTINGS.items():
             ctypes.CDLL(None).mallopt(option, value)

@@ -3,9 +3,9 @@
 Each run has one thread, and runs go side by side. Threads that share a run this small mostly wait for each other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +24,8 @@ from napsi_core.vision.threads import thread_pool
 class Networks:
     def __init__(self, bundle: Bundle, threads: int = 0) -> None:
         self._manifest = bundle.manifest
-        self._finder = _session(bundle.checked(FINDER), own_arena=False)
-        self._scorers = [_session(bundle.checked(name), own_arena=True) for name in bundle.scorer_files]
+        self._finder = _session(bundle.checked(FINDER), one_size=False)
+        self._scorers = [_session(bundle.checked(name), one_size=True) for name in bundle.scorer_files]
         self.threads = thread_pool(threads)
 
     def find(self, photo: Image.Image) -> list[Candidate]:
@@ -38,14 +38,19 @@ class Networks:
         found = self._find(picture, self._manifest.passes[1:])
         return next((each.plate.turned(0) for each in found if each.plate.size > assumed.size / 2), assumed)
 
-    def vote(self, crops: Sequence[Image.Image]) -> list[Votes]:
-        inputs = list(self.threads.map(self._scorer_input, crops))
-        runs = [self.threads.map(partial(scorer.run, None), inputs) for scorer in self._scorers]
+    def vote(self, crops: Iterable[Image.Image]) -> list[Votes]:
+        """Work starts with the first crop. The slowest members go first, so that the threads finish together."""
+        inputs = tee(map(self._scorer_input, crops), len(self._scorers))
+        runs = [self.threads.map(partial(s.run, None), each) for s, each in zip(self._scorers, inputs, strict=True)]
         return [Votes.joined(Votes(*(output[0] for output in run)) for run in nail) for nail in zip(*runs, strict=True)]
 
     def _find(self, photo: Image.Image, passes: Sequence[Pass]) -> list[Candidate]:
+        """The first pass takes longer than the others together, so they share a thread."""
         one_pass = partial(sight, self._maps, self._manifest.thresholds.nail, max(photo.size))
-        return merge(chain.from_iterable(self.threads.map(one_pass, passes, at_each_size(photo, passes))))
+        pictures = at_each_size(photo, passes)
+        first = self.threads.submit(one_pass, passes[0], next(pictures))
+        others = self.threads.submit(lambda: list(map(one_pass, passes[1:], pictures)))
+        return merge(chain(first.result(), *others.result()))
 
     def _maps(self, pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
         maps: NDArray[np.float32] = self._finder.run(None, {"pixels": pixels})[0]
@@ -55,11 +60,11 @@ class Networks:
         return {"pixels": as_batch([scorer_view(crop, self._manifest.scorer_side, self._manifest.scorer_margin)])}
 
 
-def _session(file: Path, *, own_arena: bool) -> onnxruntime.InferenceSession:
-    """An arena speeds up many small steps, but the finder's would keep 40 MB that decoding can use between runs."""
+def _session(file: Path, *, one_size: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = own_arena
+    options.enable_cpu_mem_arena = False  # It would keep memory that decoding can use between runs.
+    options.enable_mem_pattern = one_size
     options.add_session_config_entry("session.set_denormal_as_zero", "1")  # They are slow, and as good as 0.
     slower_fused = ["SkipLayerNormFusion"]
     return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"], disabled_optimizers=slower_fused)
