@@ -1,7 +1,8 @@
 """Photo in, named and scored nails out. The worker, the command line and the evaluation all go through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import tee
 from pathlib import Path
 from statistics import fmean
@@ -22,7 +23,7 @@ from napsi_core.vision.photo import Decoded
 from napsi_core.vision.pixels import crop_reach, cut_crop
 from napsi_core.vision.scorer import BED, MATRIX, Flag, Votes
 
-DECODED_SIDE = 2000  # Enough for nearly every photo, and a 12-megapixel JPEG decodes to it at half size.
+DECODED_SIDE = 1900  # Half of a 12-megapixel JPEG, whose long side is 3968 px or more.
 KEPT_SIDE = 2560
 MAP_SIDE = 80
 DOUBTFUL, SURE = 0.6, 0.65
@@ -44,14 +45,13 @@ class Assessor:
     def assess(self, data: bytes) -> Assessment:
         """Find, name and score the nails in a photo. Raises `UnreadablePhotoError`."""
         threads = self.networks.threads
-        # About every other large photo has a nail that needs this, and a core is idle during the first decoding.
-        larger = threads.submit(decode, data, 2 * DECODED_SIDE) if comes_out_smaller(data, DECODED_SIDE) else None
+        larger = self._larger_decoding(data)
         photo = decode(data, DECODED_SIDE)
         overview = photo.whole(self.manifest.passes[0].side, threads.map)
         kept = threads.submit(photo.whole, KEPT_SIDE)
         candidates = [found.scaled(max(photo.size) / max(overview.size)) for found in self.networks.find(overview)]
         sources = [
-            larger.result() if larger and found.plate.width * photo.scale < self.manifest.pit_width else photo
+            larger() if photo.scale < 1 and found.plate.width * photo.scale < self.manifest.pit_width else photo
             for found in candidates
         ]
         nails = self._nails(candidates, sources)
@@ -72,6 +72,16 @@ class Assessor:
 
     def explain(self, crops: Sequence[Image.Image]) -> list[Explanation]:
         return [self._explanation(votes) for votes in self.networks.vote(crops)]
+
+    def _larger_decoding(self, data: bytes) -> Callable[[], Decoded]:
+        """For nails that lose their pits when the photo is decoded smaller.
+
+        A 12-megapixel hand often has one, and a core is idle during the first decoding, so there it starts at once.
+        """
+        decoding = partial(decode, data, 2 * DECODED_SIDE)
+        if comes_out_smaller(data, DECODED_SIDE) and not comes_out_smaller(data, KEPT_SIDE):
+            return self.networks.threads.submit(decoding).result
+        return cache(decoding)
 
     def _read(self, crop: Image.Image, votes: Votes, toe_chance: float) -> Reading:
         limits = self.manifest.thresholds

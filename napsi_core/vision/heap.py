@@ -15,7 +15,8 @@ _SETTINGS = {
 
 
 def reuse_freed_memory() -> None:
-    Image.core.set_block_size(2**20)  # Pictures in small pieces fit the gaps that the networks leave.
+    # Pictures in small pieces fit the gaps that the networks leave.
+    Image.core.set_block_size(2**20)  # type: ignore[attr-defined]
     if platform.libc_ver()[0] == "glibc":
         for option, value in _SETTINGS.items():
             ctypes.CDLL(None).mallopt(option, value)

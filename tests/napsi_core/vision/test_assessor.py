@@ -97,10 +97,10 @@ def test_a_doubtful_nail_straight_behind_a_sure_one_is_a_knuckle(assessor, hand,
     assert places == [pytest.approx(box) for box in sorted([ring.box, beside.box])]
 
 
-@pytest.mark.parametrize("on_its_side", [False, True])
-def test_a_distant_hand_in_a_large_photo_is_cut_at_full_size(assessor, on_its_side):
-    photo, exif = Image.new("RGB", (4032, 3024), (110, 125, 140)), Image.Exif()
-    photo.paste(picture(drawn_jpeg(severity=0)), (1400, 3024 - picture(drawn_jpeg()).height))
+@pytest.mark.parametrize(("size", "on_its_side"), [((4032, 3024), False), ((4032, 3024), True), ((5184, 3456), False)])
+def test_a_distant_hand_in_a_large_photo_is_cut_at_full_size(assessor, size, on_its_side):
+    photo, exif = Image.new("RGB", size, (110, 125, 140)), Image.Exif()
+    photo.paste(picture(drawn_jpeg(severity=0)), (1400, size[1] - picture(drawn_jpeg()).height))
     if on_its_side:
         photo, exif[ExifTags.Base.Orientation] = photo.transpose(Image.Transpose.ROTATE_90), 6
     photo.save(file := io.BytesIO(), "JPEG", quality=92, exif=exif)
