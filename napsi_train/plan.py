@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sklearn.model_selection import StratifiedGroupKFold
 
-from napsi_core.vision.bundle import checksum
+from napsi_core.vision.bundle import FORMAT, checksum
 from napsi_train.corpus import CorpusError, Photo
 from napsi_train.loop import Schedule
 
@@ -36,7 +36,8 @@ class Plan:
     def claim(self, photos: list[Photo]) -> None:
         """Checkpoints of other data or options must not be resumed as if they were this run's."""
         labels = [(p.file, p.group, [(n.plate, n.signs, n.counts, sorted(n.flags)) for n in p.nails]) for p in photos]
-        identity = json.dumps({**asdict(self), "out": None, "labels": checksum(repr(labels).encode())}, default=str)
+        run = {**asdict(self), "out": None, "format": FORMAT, "labels": checksum(repr(labels).encode())}
+        identity = json.dumps(run, default=str)
         record = self.checkpoint("plan").with_suffix(".json")
         if record.exists() and record.read_text() != identity:
             raise CorpusError(f"{self.out} holds a run with other data or options. Choose another --out, or delete it.")

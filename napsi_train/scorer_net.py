@@ -149,7 +149,10 @@ class ConvolutionBranch(Branch):
     def __init__(self, places: slice, pretrained: bool) -> None:
         name = "convnext_atto.d2_in1k"
         # As linear layers, its 1×1 convolutions can be made 8-bit.
-        trunk = cast(ConvNeXt, timm.create_model(name, pretrained, num_classes=0, drop_path_rate=0.1, conv_mlp=False))
+        trunk = cast(ConvNeXt, timm.create_model(name, num_classes=0, drop_path_rate=0.1, conv_mlp=False))
+        if pretrained:
+            weights = timm.create_model(name, pretrained=True, num_classes=0).state_dict()
+            trunk.load_state_dict({key: weights[key].reshape(own.shape) for key, own in trunk.state_dict().items()})
         trunk.head = nn.Identity()  # type: ignore[assignment]
         super().__init__(trunk, trunk.num_features, SIDE // 32, places)
         trunk.to(memory_format=torch.channels_last)

@@ -9,7 +9,7 @@ from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.bundle import FINDER, MANIFEST, Bundle, checksum
 from napsi_core.vision.pixels import as_batch, scorer_view
 from napsi_train.export import load_weights, members_onnx
-from napsi_train.scorer_net import MARGIN, SIDE, ScorerNet, count_distribution, count_losses
+from napsi_train.scorer_net import MARGIN, SIDE, ConvolutionBranch, ScorerNet, count_distribution, count_losses
 from tests.support.photos import drawn_jpeg
 
 
@@ -82,6 +82,15 @@ def test_a_bundle_of_format_1_is_served_and_can_be_trained_further(shipped, crop
     [served] = Assessor(tmp_path).networks.vote([crop])
     assert_agree(served, shipped, crop)
     assert_agree(served, read_back(Bundle.open(tmp_path)), crop)
+
+
+def test_a_new_scorer_starts_from_the_pretrained_convnext(crop):
+    branch = ConvolutionBranch(slice(0, 1), pretrained=True).eval()
+    original = timm.create_model("convnext_atto.d2_in1k", pretrained=True)
+    picture = branch.normalise(pixels(crop))
+    with torch.no_grad():
+        features = branch.trunk.forward_features(picture)
+        torch.testing.assert_close(features, original.eval().forward_features(picture), rtol=1e-3, atol=1e-3)
 
 
 def test_counts_follow_from_quadrants():
