@@ -7,12 +7,14 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 import timm
 import torch
 from PIL import Image
+from torchvision.models import vgg16
 
 from benchmarks.service import Figures
 from napsi_core.report.annotated import annotate_assessment
@@ -41,7 +43,8 @@ def against_baselines(hands: Sequence[bytes], large: Sequence[bytes]) -> Figures
         "ours_1280_px_s": partial(ours, hands),
         "ours_12_mp_s": partial(ours, large),
         "ours_12_mp_distant_s": partial(ours, [_from_afar(photo) for photo in large]),
-        "published_s": partial(_seconds, _published_design(assessor, hands[0]), rounds=1),
+        "published_plain_s": partial(_seconds, _published_design(assessor, hands[0], tuned=False), rounds=1),
+        "published_tuned_s": partial(_seconds, _published_design(assessor, hands[0], tuned=True), rounds=1),
         "vit_b_s": partial(_seconds, _vit_pass()),
     }
     with torch.inference_mode():
@@ -51,7 +54,8 @@ def against_baselines(hands: Sequence[bytes], large: Sequence[bytes]) -> Figures
     return times | {
         "12_mp_over_1280_px": times["ours_12_mp_s"] / small_s,
         "distant_over_1280_px": times["ours_12_mp_distant_s"] / small_s,
-        "times_published": times["published_s"] / small_s,
+        "times_published_plain": times["published_plain_s"] / small_s,
+        "times_published_tuned": times["published_tuned_s"] / small_s,
         "times_vit_b": times["vit_b_s"] / small_s,
     }
 
@@ -80,21 +84,24 @@ def _from_afar(photo: bytes) -> bytes:
     return file.getvalue()
 
 
-def _published_design(assessor: Assessor, photo: bytes) -> Callable[[], None]:
+def _published_design(assessor: Assessor, photo: bytes, *, tuned: bool) -> Callable[[], None]:
     """Weights don't change the cost, so they are random, one pair stands for all ten, and the crops are ours.
 
-    It is spared cutting crops and drawing a picture, and gets its five nails as one batch.
+    It is spared cutting crops and drawing a picture. Plain is torchvision's VGG16 on each nail in turn; tuned gets
+    the five nails as one batch, with channels last.
     """
     detector, pair = Detector(pretrained=False).eval(), Pair(pretrained=False).eval()
     detector.ssd.score_thresh = 1  # Random weights would flood the box filter, which trained ones don't.
     views = [scorer_view(nail.crop, CLASSIFIER_SIDE, MARGIN) for nail in assessor.assess(photo).nails]
     assert len(views) == NAILS, "The first photo must show five nails."
     pixels = pair.normalise(torch.tensor(as_batch(views)))
+    networks = (pair.matrix, pair.bed) if tuned else (vgg16(num_classes=5).eval(), vgg16(num_classes=5).eval())
+    batches = (pixels,) if tuned else pixels.contiguous().split(1)
 
     def assess() -> None:
         detector.find(decode(photo).whole())
-        for network in (pair.matrix, pair.bed) * MEMBERS:
-            network(pixels)
+        for batch, network in product(batches, networks * MEMBERS):
+            network(batch)
 
     return assess
 
