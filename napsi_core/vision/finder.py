@@ -10,7 +10,7 @@ from PIL import Image
 
 from napsi_core.findings import Plate
 from napsi_core.vision.bundle import Pass
-from napsi_core.vision.pixels import OUTSIDE, as_batch
+from napsi_core.vision.pixels import OUTSIDE, as_batch, resample, scaled_size
 
 # The network's output: for each cell of STRIDE pixels, these channels.
 STRIDE = 8
@@ -41,9 +41,7 @@ def at_each_size(photo: Image.Image, passes: Iterable[Pass]) -> Iterator[Image.I
     """The picture for each pass. Passes go from large to small, so each is made from the one before."""
     picture = photo
     for look in passes:
-        scale = look.side / max(photo.size)
-        size = max(1, round(photo.width * scale)), max(1, round(photo.height * scale))
-        picture = picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.2)
+        picture = resample(picture, scaled_size(photo, look.side / max(photo.size)))
         yield picture
 
 

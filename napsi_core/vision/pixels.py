@@ -18,14 +18,24 @@ _FILTER_REACH = 8  # Pixels beyond a region that resampling may read.
 Each = Callable[..., Iterable[Image.Image]]  # `map`, or a thread pool's.
 
 
+def scaled_size(picture: Image.Image, scale: float) -> tuple[int, int]:
+    return max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+
+
+def resample(
+    picture: Image.Image, size: tuple[int, int], box: tuple[float, float, float, float] | None = None
+) -> Image.Image:
+    """The filter for all that the finder sees. A smaller gap is faster, but its aliasing makes confidences jump."""
+    return picture.resize(size, Image.Resampling.BILINEAR, box, reducing_gap=1.2)
+
+
 def resized(picture: Image.Image, scale: float, each: Each = map) -> Image.Image:
     """Made in two halves, which `each` may do side by side."""
-    width, height = (max(1, round(side * scale)) for side in picture.size)
+    width, height = scaled_size(picture, scale)
 
     def rows(top: int, bottom: int) -> Image.Image:
         box = 0, picture.height * top / height, picture.width, picture.height * bottom / height
-        # A smaller gap is faster, but its aliasing makes the finder's confidence jump.
-        return picture.resize((width, bottom - top), Image.Resampling.BILINEAR, box, reducing_gap=1.2)
+        return resample(picture, (width, bottom - top), box)
 
     tops = sorted({0, height // 2})
     whole = Image.new(picture.mode, (width, height))
