@@ -27,7 +27,7 @@ def decode(data: bytes, side: int | None = None) -> Decoded:
         image.load()  # Before the orientation is read: a TIFF turns itself as it loads.
         orientation = EXIF_ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1), Orientation())
         to_srgb = _colour_transform(image.info.get("icc_profile"))
-        pixels = _bare_pixels(image, to_srgb.input_mode if to_srgb else "RGB")
+        pixels = _opaque(image, to_srgb.input_mode if to_srgb else "RGB")
         return Decoded(orientation.sides(size), taken_at, pixels, orientation, to_srgb)
 
 
@@ -86,14 +86,9 @@ def _colour_transform(profile: bytes | None) -> ImageCms.ImageCmsTransform | Non
     return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
 
 
-def _bare_pixels(image: Image.Image, mode: str) -> Image.Image:
-    """Opaque, in `mode`, and without metadata."""
+def _opaque(image: Image.Image, mode: str) -> Image.Image:
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
         image = image.convert("I").point(lambda value: value / 257).convert("L")
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if image.mode != mode:  # `convert` copies even when there is nothing to do.
-        image = image.convert(mode)
-    image.getexif().clear()
-    image.info.clear()
-    return image
+    return image if image.mode == mode else image.convert(mode)  # `convert` copies even with nothing to do.

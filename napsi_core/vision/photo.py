@@ -74,5 +74,8 @@ class Decoded:
     def _as_seen(self, picture: Image.Image) -> Image.Image:
         if self._to_srgb:
             picture = self._to_srgb.apply(picture)
-            picture.info.clear()
-        return picture if self._orientation.turn is None else picture.transpose(self._orientation.turn)
+        if self._orientation.turn is not None:
+            picture = picture.transpose(self._orientation.turn)
+        plain = picture.copy() if picture is self._stored else picture  # The file's reader needs its metadata.
+        plain.info.clear()
+        return plain
