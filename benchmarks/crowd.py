@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, insert, select
 
-from napsi_core.napsi import Hand
+from napsi_core.clinical.score import Hand
 from napsi_core.records.database import Database
 from napsi_core.records.people import find_account, own_subject
 from napsi_core.records.tables import Account, Base, Grant, GrantState, Nail, Photo, Picture, Score, Subject, Visit

@@ -22,10 +22,10 @@ from bot.service.downloads import Downloads
 from bot.service.handling import Chores, Inbox, Results
 from bot.service.loops import Store, pause_after, report
 from bot.texts import general
-from napsi_core import jobs
-from napsi_core.logs import configure_logging
 from napsi_core.records.database import SERVICE_PATIENCE_SECONDS, Database
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime import jobs
+from napsi_core.runtime.logs import configure_logging
+from napsi_core.runtime.settings import Settings, StartupError
 
 log = logging.getLogger(__name__)
 

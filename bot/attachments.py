@@ -9,7 +9,7 @@ from PIL.Image import Image
 from sqlalchemy.orm import Session
 
 from bot.texts.clinic import subject_name
-from napsi_core import course
+from napsi_core.clinical import course
 from napsi_core.records import access, export, people, photos, reviews
 from napsi_core.records.courses import course_of, load_course, load_visit, photo_nails
 from napsi_core.records.tables import Account, Photo, Subject, Visit

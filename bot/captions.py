@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from bot.dates import FoundDate, find_date
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.score import Finger, Hand
 
 _FINGER_WORDS = {finger.value: finger for finger in Finger} | {
     "forefinger": Finger.INDEX,

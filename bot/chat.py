@@ -17,7 +17,7 @@ from napsi_core.records import people
 from napsi_core.records.access import AccessDeniedError, Record, Right, authorise
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Account, Job, JobKind, Picture, Reply, Subject
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 R = TypeVar("R", bound=Record)
 _QUESTION_LASTS = timedelta(minutes=30)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from napsi_core.records.database import Database, database_url
 from napsi_core.records.tables import KeyCheck
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 
 
 def back_up(settings: Settings, target: Path) -> None:

@@ -13,10 +13,10 @@ from telegram.error import InvalidToken, TelegramError
 from napsi_cli import liveness
 from napsi_cli.embedded_redis import running_url
 from napsi_cli.environment import local_chat_settings
-from napsi_core import jobs
 from napsi_core.records.database import Database, database_url
 from napsi_core.records.health import health
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime import jobs
+from napsi_core.runtime.settings import Settings, StartupError
 from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.bundle import BundleError
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from napsi_cli.children import Child
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 
 START_SECONDS = 30
 SOCKET_NAME = "redis.sock"

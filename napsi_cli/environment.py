@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 SETTINGS_PREFIXES = ("NAPSI_", "TELEGRAM_", "REDIS_URL", "DATABASE_URL")
 

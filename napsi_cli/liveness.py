@@ -7,8 +7,8 @@ from redis import Redis, RedisError
 from rq import Worker
 from rq.serializers import JSONSerializer
 
-from napsi_core import jobs
-from napsi_core.settings import Settings
+from napsi_core.runtime import jobs
+from napsi_core.runtime.settings import Settings
 
 # RQ goes on listing a worker that was killed.
 SILENCE_OF_THE_DEAD = timedelta(seconds=30)

@@ -12,7 +12,7 @@ from napsi_cli.models import evaluate, train
 from napsi_cli.score import score
 
 if TYPE_CHECKING:
-    from napsi_core.settings import Settings
+    from napsi_core.runtime.settings import Settings
 
 app = typer.Typer(
     help="Score nail psoriasis (NAPSI) from hand photos, and run the Telegram bot that follows it over time.",
@@ -26,7 +26,7 @@ app = typer.Typer(
 @contextmanager
 def operator_settings() -> Iterator["Settings"]:
     """Give the settings, and turn what the operator must fix into a plain message and an exit status of its own."""
-    from napsi_core.settings import StartupError, load_settings
+    from napsi_core.runtime.settings import StartupError, load_settings
 
     try:
         yield load_settings()

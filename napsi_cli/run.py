@@ -12,9 +12,9 @@ from napsi_cli.children import Child, napsi_command
 from napsi_cli.embedded_redis import EmbeddedRedis, socket_folder
 from napsi_cli.environment import local_chat_settings, without_settings
 from napsi_cli.supervisor import supervise
-from napsi_core.logs import configure_logging
 from napsi_core.records.database import Database
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.logs import configure_logging
+from napsi_core.runtime.settings import Settings, StartupError
 
 LOCK_WAIT_SECONDS = 3
 WELCOME = """

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from napsi_core.findings import Assessment, FoundNail, UnreadablePhotoError
+from napsi_core.clinical.findings import Assessment, FoundNail, UnreadablePhotoError
 
 if TYPE_CHECKING:
-    from napsi_core.findings import Explanation
+    from napsi_core.clinical.findings import Explanation
     from napsi_core.vision.assessor import Assessor
 
 PHOTO_ENDINGS = {".jpg", ".jpeg", ".mpo", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif"}
@@ -46,7 +46,7 @@ def score(
 
 
 def load_assessor(folder: Path | None = None) -> "Assessor":
-    from napsi_core.settings import StartupError, load_settings
+    from napsi_core.runtime.settings import StartupError, load_settings
     from napsi_core.vision.assessor import Assessor
     from napsi_core.vision.bundle import BundleError
 
@@ -101,7 +101,7 @@ def _nail_record(found: FoundNail, assessment: Assessment) -> dict[str, Any]:
 
 
 def _text(path: Path, assessment: Assessment, why: "list[Explanation] | None") -> str:
-    from napsi_core.napsi import Total
+    from napsi_core.clinical.score import Total
     from napsi_core.report import wording
     from napsi_core.report.annotated import placed_nails
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from napsi_cli.children import DRAIN_SECONDS, Child
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 CHECK_SECONDS = 0.2
 FIRST_PAUSE_SECONDS = 0.25

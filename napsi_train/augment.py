@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageStat
 
-from napsi_core.findings import CROP_MARGIN, Plate
+from napsi_core.clinical.findings import CROP_MARGIN, Plate
 from napsi_core.vision.pixels import cut
 
 

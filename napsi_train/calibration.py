@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN
-from napsi_core.napsi import Sign
+from napsi_core.clinical.findings import CROP_MARGIN
+from napsi_core.clinical.score import Sign
 from napsi_core.vision.bundle import MIN_RETAKE_SIGMA, Manifest
 from napsi_core.vision.networks import Networks
 from napsi_core.vision.scorer import Votes

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from napsi_core.findings import Plate, UnreadablePhotoError
-from napsi_core.napsi import MAX_PART_SCORE, NailScore, Sign
+from napsi_core.clinical.findings import Plate, UnreadablePhotoError
+from napsi_core.clinical.score import MAX_PART_SCORE, NailScore, Sign
 from napsi_core.vision.decode import decode
 
 INDEX = "photos.jsonl"

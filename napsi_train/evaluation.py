@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import ttest_ind
 from sklearn.metrics import confusion_matrix
 
-from napsi_core.napsi import MAX_NAIL_SCORE, NailState
+from napsi_core.clinical.score import MAX_NAIL_SCORE, NailState
 from napsi_train import metrics
 from napsi_train.corpus import Photo
 from napsi_train.metrics import Figure

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageOps
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.vision.finder import CHANNELS, DIRECTION, HEAT, SHAPE, STRIDE, TOE, UNIT_SIZE
 from napsi_core.vision.pixels import OUTSIDE, cut, cut_crop
 from napsi_train import augment

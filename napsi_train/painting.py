@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
 
-from napsi_core.findings import CROP_MARGIN
+from napsi_core.clinical.findings import CROP_MARGIN
 from napsi_core.vision.pixels import OUTSIDE
 
 

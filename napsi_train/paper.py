@@ -16,8 +16,8 @@ from timm.models.vgg import VGG
 from torch import Tensor, nn
 from torchvision.models.detection import ssd300_vgg16
 
-from napsi_core.findings import Plate
-from napsi_core.napsi import MAX_PART_SCORE
+from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.score import MAX_PART_SCORE
 from napsi_core.vision.decode import decode
 from napsi_core.vision.pixels import as_batch, assumed_plate, cut_crop, scorer_view
 from napsi_train import augment

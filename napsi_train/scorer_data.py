@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageOps
 
-from napsi_core.findings import CROP_MARGIN, Plate
-from napsi_core.napsi import MATRIX_SIGNS, NailScore, Quadrant, Sign
+from napsi_core.clinical.findings import CROP_MARGIN, Plate
+from napsi_core.clinical.score import MATRIX_SIGNS, NailScore, Quadrant, Sign
 from napsi_core.vision.pixels import assumed_plate, cut, cut_crop, scorer_view
 from napsi_core.vision.scorer import MATRIX, MEMBERS, PARTS, SIGNS, Flag
 from napsi_train import augment, painting

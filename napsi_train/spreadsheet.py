@@ -8,7 +8,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from napsi_core.napsi import MAX_PART_SCORE
+from napsi_core.clinical.score import MAX_PART_SCORE
 from napsi_train.corpus import INDEX, CorpusError, NailLabel, Photo, read_corpus
 
 ENDINGS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
-from napsi_core.findings import Plate
-from napsi_core.napsi import Finger, NailState
+from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.score import Finger, NailState
 from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.pixels import cut
 from napsi_train import augment, metrics

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from napsi_core.findings import FoundNail
+from napsi_core.clinical.findings import FoundNail
 from napsi_core.vision.assessor import Assessor
 from napsi_train.corpus import NailLabel, Photo
 from napsi_train.metrics import Box, match

@@ -13,7 +13,7 @@ from redis import Redis
 
 from napsi_cli.embedded_redis import EmbeddedRedis
 from napsi_cli.environment import SETTINGS_PREFIXES
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 from tests.support.photos import drawn_jpeg
 from tests.support.postgres import Postgres, postgres_program
 from tests.support.prerequisites import require

@@ -14,11 +14,11 @@ from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
-from napsi_core import jobs
-from napsi_core.logs import configure_logging
 from napsi_core.records.database import SERVICE_PATIENCE_SECONDS, Database
 from napsi_core.records.work import register_model
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime import jobs
+from napsi_core.runtime.logs import configure_logging
+from napsi_core.runtime.settings import Settings, StartupError
 from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.bundle import Bundle, BundleError
 from worker.runner import Runner

@@ -11,10 +11,10 @@ from datetime import timedelta
 
 from redis import Redis, RedisError
 
-from napsi_core.jobs import JOB_DONE, JOB_TIMEOUT_SECONDS
 from napsi_core.records import work
 from napsi_core.records.database import OUTAGE, Database
 from napsi_core.records.tables import Job
+from napsi_core.runtime.jobs import JOB_DONE, JOB_TIMEOUT_SECONDS
 from worker.tasks import Tasks
 
 log = logging.getLogger(__name__)

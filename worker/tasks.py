@@ -7,7 +7,7 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
-from napsi_core.findings import UnreadablePhotoError
+from napsi_core.clinical.findings import UnreadablePhotoError
 from napsi_core.records import photos
 from napsi_core.records.courses import load_course, photo_nails
 from napsi_core.records.database import Database

@@ -9,7 +9,7 @@ from bot.conversations.visits import visit_choices
 from bot.routes import on_command, on_press
 from bot.texts import history as texts
 from bot.texts import labels
-from napsi_core.course import Course
+from napsi_core.clinical.course import Course
 from napsi_core.records.access import Right
 from napsi_core.records.courses import load_course
 from napsi_core.records.tables import Subject

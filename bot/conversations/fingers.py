@@ -6,8 +6,8 @@ from bot.conversations import history, placing, results
 from bot.routes import on_press
 from bot.texts import labels
 from bot.texts import results as texts
-from napsi_core.course import ALL_NAMES
-from napsi_core.napsi import Finger
+from napsi_core.clinical.course import ALL_NAMES
+from napsi_core.clinical.score import Finger
 from napsi_core.records import naming, photos, visits, work
 from napsi_core.records.courses import photo_nails
 from napsi_core.records.tables import Nail, Photo

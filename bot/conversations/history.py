@@ -8,7 +8,7 @@ from bot.chat import Chat
 from bot.routes import on_command, on_press
 from bot.texts import history as texts
 from bot.texts import labels
-from napsi_core.course import Course
+from napsi_core.clinical.course import Course
 from napsi_core.records import work
 from napsi_core.records.access import Right
 from napsi_core.records.courses import load_course

@@ -11,7 +11,7 @@ from bot.conversations.visits import review_status
 from bot.routes import on_press
 from bot.texts import labels, lines, paragraphs
 from bot.texts import results as texts
-from napsi_core.napsi import NailState
+from napsi_core.clinical.score import NailState
 from napsi_core.records import naming, people, photos, visits
 from napsi_core.records.access import Right
 from napsi_core.records.courses import current_model, load_visit, photo_nails

@@ -10,8 +10,8 @@ from bot.routes import on_press
 from bot.texts import clinic as texts
 from bot.texts import history as history_texts
 from bot.texts import labels, paragraphs
-from napsi_core import course
-from napsi_core.napsi import NailScore, Quadrant
+from napsi_core.clinical import course
+from napsi_core.clinical.score import NailScore, Quadrant
 from napsi_core.records import reviews
 from napsi_core.records.access import Right
 from napsi_core.records.courses import load_visit

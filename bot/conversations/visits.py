@@ -9,7 +9,7 @@ from bot.conversations import history
 from bot.routes import on_command, on_press
 from bot.texts import clinic, labels, lines, results
 from bot.texts import history as texts
-from napsi_core import course
+from napsi_core.clinical import course
 from napsi_core.records import reviews, sharing, visits
 from napsi_core.records.access import Right
 from napsi_core.records.courses import load_course, load_visit

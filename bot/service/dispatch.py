@@ -8,9 +8,9 @@ from redis import Redis, RedisError
 from redis.asyncio import Redis as AsyncRedis
 
 from bot.service.loops import SWEEP_SECONDS, Loop, Store, report
-from napsi_core import jobs
 from napsi_core.records.tables import Job, JobKind
 from napsi_core.records.work import due_jobs
+from napsi_core.runtime import jobs
 
 _QUEUE_NAMES = {
     JobKind.SCORE: jobs.URGENT,

@@ -15,7 +15,7 @@ from telegram.error import Conflict, InvalidToken
 from bot.incoming import Incoming
 from bot.service.loops import Loop, Store, best_effort, pause_after, report
 from napsi_core.records import tables
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 log = logging.getLogger(__name__)
 

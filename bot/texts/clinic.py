@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, tzinfo
 
 from bot.texts import lines, paragraphs, results
-from napsi_core.course import Nail
+from napsi_core.clinical.course import Nail
 from napsi_core.records.access import Case
 from napsi_core.records.tables import Grant, GrantState, Subject
 from napsi_core.report.wording import count, day

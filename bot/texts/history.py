@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.texts import lines, paragraphs, results
-from napsi_core.course import Change, Course, Visit
+from napsi_core.clinical.course import Change, Course, Visit
 from napsi_core.records.tables import Treatment
 from napsi_core.report import wording
 

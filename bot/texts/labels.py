@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from napsi_core.course import Nail, Name
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.course import Nail, Name
+from napsi_core.clinical.score import Finger, Hand
 from napsi_core.report.wording import finger_name, nail_name
 
 AGREE = "I agree"

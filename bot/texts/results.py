@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.texts import lines
-from napsi_core.course import Nail, Name, Visit
-from napsi_core.napsi import Finger, Hand, NailState, Total
+from napsi_core.clinical.course import Nail, Name, Visit
+from napsi_core.clinical.score import Finger, Hand, NailState, Total
 from napsi_core.records.tables import Photo, Problem
 from napsi_core.records.visits import Hold
 from napsi_core.report import wording

@@ -18,10 +18,10 @@ from napsi_cli.standin.messages import Chat, Message, User
 from napsi_cli.standin.params import Upload
 from napsi_cli.standin.server import read_form, serving
 from napsi_cli.standin.telegram import BOT, DEEP_LINK, PRESS_ANSWER_SECONDS, Action, Event, Telegram
-from napsi_core.findings import UnreadablePhotoError
-from napsi_core.napsi import Hand
+from napsi_core.clinical.findings import UnreadablePhotoError
+from napsi_core.clinical.score import Hand
 from napsi_core.report.sample import drawn_hand
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 STATIC = Path(__file__).parent / "static"
 PEOPLE = {str(user.id): user for user in (User(1, "Patient"), User(2, "Clinician"))}

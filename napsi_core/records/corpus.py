@@ -11,14 +11,14 @@ from PIL import Image
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from napsi_core import course
-from napsi_core.findings import CROP_MARGIN
-from napsi_core.napsi import NailScore
+from napsi_core.clinical import course
+from napsi_core.clinical.findings import CROP_MARGIN
+from napsi_core.clinical.score import NailScore
 from napsi_core.records.courses import load_course
 from napsi_core.records.database import Database
 from napsi_core.records.photos import crop_bytes
 from napsi_core.records.tables import Account, Subject
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 _ONE_IN_VAL = 5
 

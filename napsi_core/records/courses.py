@@ -10,9 +10,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from napsi_core import course
-from napsi_core.findings import Reading
-from napsi_core.napsi import NailScore, NailState
+from napsi_core.clinical import course
+from napsi_core.clinical.findings import Reading
+from napsi_core.clinical.score import NailScore, NailState
 from napsi_core.records.tables import Model, Nail, Photo, Review, Score, Treatment, Visit
 
 FORMER_REVIEWER = "a clinician who has since left"

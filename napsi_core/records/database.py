@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from napsi_core.records.columns import Cipher, use_cipher
 from napsi_core.records.tables import KeyCheck
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 
 OUTAGE = (OperationalError, InterfaceError)  # The database is away or busy: the same work may succeed later.
 MIN_KEY_LENGTH = 32

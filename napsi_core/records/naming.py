@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from napsi_core.course import Name
-from napsi_core.findings import degrees_apart
-from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.clinical.course import Name
+from napsi_core.clinical.findings import degrees_apart
+from napsi_core.clinical.score import Finger, Hand, NailState
 from napsi_core.records.tables import Nail, Photo
 
 ACROSS: dict[Hand, tuple[Name, ...]] = {

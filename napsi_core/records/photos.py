@@ -11,8 +11,8 @@ from PIL import Image
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from napsi_core.findings import Assessment, Plate, Reading
-from napsi_core.napsi import NailState
+from napsi_core.clinical.findings import Assessment, Plate, Reading
+from napsi_core.clinical.score import NailState
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import digits
 from napsi_core.records.naming import name_from_caption

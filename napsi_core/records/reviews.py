@@ -6,8 +6,8 @@ from datetime import UTC, tzinfo
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from napsi_core import course
-from napsi_core.napsi import NailScore
+from napsi_core.clinical import course
+from napsi_core.clinical.score import NailScore
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import digits, load_visit, nail_score
 from napsi_core.records.tables import Account, Review, Score, Visit

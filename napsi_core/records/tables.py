@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, Enum, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, declared_attr, mapped_column, relationship
 
-from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.clinical.score import Finger, Hand, NailState
 from napsi_core.records.columns import Moment, Secret, SecretBytes, SecretKey, utc_now
 
 

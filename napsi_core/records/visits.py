@@ -7,8 +7,8 @@ from enum import Enum, auto
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
-from napsi_core.course import Verdict
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import Verdict
+from napsi_core.clinical.score import NailState
 from napsi_core.records.courses import load_course
 from napsi_core.records.naming import name_of
 from napsi_core.records.tables import Nail, Photo, Review, Score, Subject, Visit

@@ -7,9 +7,9 @@ from functools import partial
 
 from PIL import Image, ImageDraw
 
-from napsi_core.course import Nail
-from napsi_core.findings import Assessment, Plate
-from napsi_core.napsi import MAX_NAIL_SCORE, Finger, Total
+from napsi_core.clinical.course import Nail
+from napsi_core.clinical.findings import Assessment, Plate
+from napsi_core.clinical.score import MAX_NAIL_SCORE, Finger, Total
 from napsi_core.report import layout, style, wording
 from napsi_core.report.cards import cards
 from napsi_core.report.labels import Box, bounds, place_labels

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from napsi_core.course import Nail
-from napsi_core.napsi import MAX_NAIL_SCORE
+from napsi_core.clinical.course import Nail
+from napsi_core.clinical.score import MAX_NAIL_SCORE
 from napsi_core.report import layout, style, wording
 from napsi_core.report.layout import BODY, SMALL, Span, line
 from napsi_core.report.tile import nail_tile, part_spans

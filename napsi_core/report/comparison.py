@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from napsi_core.course import Change, Course, Nail, NailChange, Visit
-from napsi_core.napsi import FINGERNAILS, MAX_NAIL_SCORE, Finger, Hand, NailScore
+from napsi_core.clinical.course import Change, Course, Nail, NailChange, Visit
+from napsi_core.clinical.score import FINGERNAILS, MAX_NAIL_SCORE, Finger, Hand, NailScore
 from napsi_core.report import layout, style, wording
 from napsi_core.report.layout import BODY, SMALL, TITLE, Span, line
 from napsi_core.report.tile import nail_tile

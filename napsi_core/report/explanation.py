@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
-from napsi_core.course import Nail
-from napsi_core.findings import Explanation
-from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, MAX_NAIL_SCORE, Sign
+from napsi_core.clinical.course import Nail
+from napsi_core.clinical.findings import Explanation
+from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, MAX_NAIL_SCORE, Sign
 from napsi_core.report import layout, style, wording
 from napsi_core.report.layout import BODY, SMALL, TITLE, Span, line
 from napsi_core.report.tile import Size, enlarged

@@ -11,8 +11,8 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from napsi_core.course import ALL_NAMES, Course, Nail, Visit
-from napsi_core.napsi import MAX_NAIL_SCORE
+from napsi_core.clinical.course import ALL_NAMES, Course, Nail, Visit
+from napsi_core.clinical.score import MAX_NAIL_SCORE
 from napsi_core.report import style, wording
 from napsi_core.report.sheet import Sheet
 from napsi_core.report.trend import unnamed_mean

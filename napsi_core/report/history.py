@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from napsi_core.course import Course, Visit
+from napsi_core.clinical.course import Course, Visit
 from napsi_core.report import layout, wording
 from napsi_core.report.grid import draw_grid
 from napsi_core.report.layout import BODY, TITLE, Span

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.report.strokes import outline
 
 CLEARANCE = 7  # Pixels.

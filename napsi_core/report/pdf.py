@@ -9,8 +9,8 @@ import matplotlib
 import numpy as np
 from PIL import Image
 
-from napsi_core.course import ALL_NAMES, Course, Nail, Visit
-from napsi_core.napsi import FINGERNAILS, MAX_NAIL_SCORE
+from napsi_core.clinical.course import ALL_NAMES, Course, Nail, Visit
+from napsi_core.clinical.score import FINGERNAILS, MAX_NAIL_SCORE
 from napsi_core.report import layout, style, wording
 from napsi_core.report.comparison import LoadCrop
 from napsi_core.report.grid import draw_grid

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from napsi_core.findings import Plate
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.score import Finger, Hand
 from napsi_core.report import layout, style
 
 SIZE = 1280

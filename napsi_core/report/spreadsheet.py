@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
-from napsi_core.course import Course, Nail
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.course import Course, Nail
+from napsi_core.clinical.score import NailScore
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _SCORE = ("matrix", "bed", "napsi", "matrix_quadrants", "bed_quadrants")

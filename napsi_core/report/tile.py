@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN, Plate
-from napsi_core.napsi import NailScore, Quadrant
+from napsi_core.clinical.findings import CROP_MARGIN, Plate
+from napsi_core.clinical.score import NailScore, Quadrant
 from napsi_core.report import style
 from napsi_core.report.layout import BODY, Span
 from napsi_core.report.strokes import Point, mark, outline, stroke

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
-from napsi_core.course import Course, Visit, noise_threshold
-from napsi_core.napsi import MAX_NAIL_SCORE, Total
+from napsi_core.clinical.course import Course, Visit, noise_threshold
+from napsi_core.clinical.score import MAX_NAIL_SCORE, Total
 from napsi_core.report import style, wording
 from napsi_core.report.sheet import Sheet
 from napsi_core.report.trend import Point, Trend, therapies, unnamed_mean

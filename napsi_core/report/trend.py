@@ -6,8 +6,8 @@ from datetime import date
 from statistics import fmean
 from typing import Self
 
-from napsi_core.course import ALL_NAMES, Course, Nail, Name, Treatment, Visit
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.course import ALL_NAMES, Course, Nail, Name, Treatment, Visit
+from napsi_core.clinical.score import NailScore
 
 
 @dataclass(frozen=True)

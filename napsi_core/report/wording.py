@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
-from napsi_core.course import Change, Nail, Name, Verdict, Visit
-from napsi_core.napsi import MAX_NAIL_SCORE, NailState, Sign
+from napsi_core.clinical.course import Change, Nail, Name, Verdict, Visit
+from napsi_core.clinical.score import MAX_NAIL_SCORE, NailState, Sign
 
 CAVEAT = "An automatic estimate, not clinically validated, not a diagnosis."
 DARK_BAND = "A dark band or blotch is not a psoriasis sign and needs a look in person, whatever the score."

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
-from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
+from napsi_core.clinical.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
+from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
 from napsi_core.vision.bundle import Bundle
 from napsi_core.vision.decode import comes_out_smaller, decode
 from napsi_core.vision.finder import Candidate

@@ -7,7 +7,7 @@ from typing import Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from napsi_core.napsi import Sign
+from napsi_core.clinical.score import Sign
 
 SHIPPED = Path(__file__).parent / "model"
 MANIFEST = "manifest.json"

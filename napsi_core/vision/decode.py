@@ -8,7 +8,7 @@ from datetime import datetime
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
-from napsi_core.findings import UnreadablePhotoError
+from napsi_core.clinical.findings import UnreadablePhotoError
 from napsi_core.vision.photo import EXIF_ORIENTATIONS, Decoded, Orientation, Size
 
 MAX_FILE_BYTES = 100_000_000

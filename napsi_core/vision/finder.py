@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.vision.bundle import Pass
 from napsi_core.vision.pixels import OUTSIDE, as_batch, resample, scaled_size
 

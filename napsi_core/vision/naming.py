@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from napsi_core.findings import Plate, degrees_apart
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.findings import Plate, degrees_apart
+from napsi_core.clinical.score import Finger, Hand
 
 Name = tuple[Hand, Finger]
 

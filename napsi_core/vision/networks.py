@@ -13,7 +13,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.vision.bundle import FINDER, Bundle, Pass
 from napsi_core.vision.finder import Candidate, at_each_size, merge, sight
 from napsi_core.vision.pixels import as_batch, assumed_plate, scorer_view

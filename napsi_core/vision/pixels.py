@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from napsi_core.findings import CROP_MARGIN, Plate
+from napsi_core.clinical.findings import CROP_MARGIN, Plate
 
 # What lies beyond the photo's edge. The networks learn this grey as "not in the picture".
 OUTSIDE = (124, 116, 104)

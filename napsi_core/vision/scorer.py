@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from napsi_core.napsi import MAX_NAIL_SCORE, NailScore, Quadrant, Sign
+from napsi_core.clinical.score import MAX_NAIL_SCORE, NailScore, Quadrant, Sign
 
 MEMBERS = 10
 MATRIX, BED = 0, 1

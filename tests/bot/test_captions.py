@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.captions import Caption, read_caption
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.score import Finger, Hand
 
 TODAY = date(2026, 6, 10)
 MARCH_4, APRIL_3 = date(2026, 3, 4), date(2026, 4, 3)

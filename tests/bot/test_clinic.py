@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from bot.texts import clinic, general
-from napsi_core.napsi import NailState
+from napsi_core.clinical.score import NailState
 from napsi_core.records import erasure, people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Grant, Photo

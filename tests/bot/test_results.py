@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.conversations import arrivals
 from bot.texts import general, results
-from napsi_core.napsi import NailState
+from napsi_core.clinical.score import NailState
 from napsi_core.records import work
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import JobKind

@@ -12,7 +12,7 @@ from bot.outgoing import Outgoing
 from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Photo, Reply
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 from tests.napsi_core.records import factories
 
 _message_ids = count(1)

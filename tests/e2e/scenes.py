@@ -7,7 +7,7 @@ from functools import cache
 
 from PIL import Image
 
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.score import Finger, Hand
 from napsi_core.records.database import Database
 from napsi_core.records.people import find_account
 from napsi_core.report import wording

@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 from sqlalchemy import select
 
 from bot.texts.general import MENU
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.score import Finger, Hand
 from napsi_core.records.tables import Photo, Picture
 from napsi_core.report.wording import CAVEAT
 from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, member, one_nail, score, whole_hand, with_account

@@ -1,6 +1,6 @@
 """A remote assessment, from the link to the corpus."""
 
-from napsi_core.napsi import Hand
+from napsi_core.clinical.score import Hand
 from napsi_train.corpus import read_corpus
 from tests.e2e.scenes import TREND, days_ago, member, score, share, whole_hand
 

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from napsi_core.napsi import Hand
+from napsi_core.clinical.score import Hand
 from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, score, whole_hand
 
 TREATMENT = "<b>Метотрексат</b> $x$ 💊"

@@ -8,7 +8,7 @@ import pytest
 
 from napsi_cli.backup import back_up, restore
 from napsi_core.records.database import Database
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 from tests.support.photos import variant
 from tests.support.postgres import postgres_program
 

@@ -3,7 +3,7 @@ import pytest
 
 from napsi_cli.chat.page import serving_page
 from napsi_cli.standin.telegram import Telegram
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 
 @pytest.fixture

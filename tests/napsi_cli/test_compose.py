@@ -14,7 +14,7 @@ import yaml
 from dotenv import dotenv_values
 
 from napsi_cli.children import Child
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 from tests.support.prerequisites import require
 from tests.support.service import clean_environment
 from tests.support.waiting import wait_until

@@ -1,7 +1,7 @@
 import pytest
 
 from napsi_cli.doctor import examine
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 
 def faults(settings):

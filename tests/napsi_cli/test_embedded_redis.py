@@ -4,7 +4,7 @@ import pytest
 from redis import Redis
 
 from napsi_cli.embedded_redis import EmbeddedRedis, running_url, socket_folder
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 
 @pytest.mark.parametrize("installed", [True, False], ids=["from the PATH", "the bundled one"])

@@ -6,7 +6,7 @@ import pytest
 
 from napsi_cli.children import Child
 from napsi_cli.supervisor import supervise
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 
 
 def ending_with(folder, *statuses):

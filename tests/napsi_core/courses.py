@@ -6,9 +6,9 @@ from itertools import count
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from napsi_core.course import ALL_NAMES, Course, Nail, Review, Visit
-from napsi_core.findings import Reading
-from napsi_core.napsi import NailScore, NailState, Quadrant
+from napsi_core.clinical.course import ALL_NAMES, Course, Nail, Review, Visit
+from napsi_core.clinical.findings import Reading
+from napsi_core.clinical.score import NailScore, NailState, Quadrant
 
 START = datetime(2026, 1, 5, 10, tzinfo=UTC)
 LEFT, RIGHT = ALL_NAMES[:5], ALL_NAMES[5:]

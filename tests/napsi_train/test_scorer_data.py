@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.score import NailScore
 from napsi_core.vision.scorer import BED
 from napsi_train.corpus import NailLabel, Photo
 from napsi_train.scorer_data import Example, ScorerViews, resample_weights

@@ -12,7 +12,7 @@ from redis import Redis
 from napsi_cli.children import Child, napsi_command
 from napsi_cli.embedded_redis import EmbeddedRedis
 from napsi_cli.environment import without_settings
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 from tests.support.standin import StandIn
 from tests.support.waiting import wait_until
 

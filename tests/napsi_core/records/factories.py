@@ -5,14 +5,14 @@ from itertools import count
 
 from PIL import Image
 
-from napsi_core.findings import Assessment, FoundNail, Plate, Reading
-from napsi_core.napsi import NailScore, NailState
+from napsi_core.clinical.findings import Assessment, FoundNail, Plate, Reading
+from napsi_core.clinical.score import NailScore, NailState
 from napsi_core.records import people, photos, sharing, visits
 from napsi_core.records.columns import utc_now
 from napsi_core.records.database import Database
 from napsi_core.records.naming import ACROSS
 from napsi_core.records.tables import Photo, PhotoState
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 LEFT, RIGHT = ACROSS.values()
 KEY = "a key for tests, long enough to pass"

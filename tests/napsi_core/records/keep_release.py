@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from napsi_core.napsi import NailState
+from napsi_core.clinical.score import NailState
 from napsi_core.records import work
 from tests.bot.world import World
 from tests.napsi_core.records.factories import LEFT, open_database

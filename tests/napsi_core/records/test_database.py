@@ -10,7 +10,7 @@ from sqlalchemy import text
 from napsi_core.records import people, reviews
 from napsi_core.records.database import Database
 from napsi_core.records.tables import Base, Treatment
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 from tests.napsi_core.records import factories
 
 

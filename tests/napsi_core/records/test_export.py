@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.score import NailScore
 from napsi_core.records import export, people, reviews, sharing
 from napsi_core.records.corpus import export_corpus
-from napsi_core.settings import StartupError
+from napsi_core.runtime.settings import StartupError
 from tests.napsi_core.records import factories
 from tests.napsi_core.records.factories import LEFT, filed_photo
 

@@ -1,6 +1,6 @@
 import pytest
 
-from napsi_core.napsi import Hand, NailState
+from napsi_core.clinical.score import Hand, NailState
 from napsi_core.records import naming
 from napsi_core.records.tables import Nail, Photo
 from tests.napsi_core.records.factories import LEFT, RIGHT

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from napsi_core.course import ALL_NAMES
-from napsi_core.napsi import NailScore, NailState
+from napsi_core.clinical.course import ALL_NAMES
+from napsi_core.clinical.score import NailScore, NailState
 from napsi_core.records import people, photos, reviews, visits
 from napsi_core.records.courses import load_course, load_visit
 from tests.napsi_core.records import factories

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from napsi_core.findings import Assessment, FoundNail, Plate
-from napsi_core.napsi import NailState
+from napsi_core.clinical.findings import Assessment, FoundNail, Plate
+from napsi_core.clinical.score import NailState
 from napsi_core.report import wording
 from napsi_core.report.annotated import PlacedNail, annotate, annotate_assessment
 from tests.napsi_core.courses import LEFT, nail, nails, review

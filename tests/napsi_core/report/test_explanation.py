@@ -1,7 +1,7 @@
 import numpy as np
 
-from napsi_core.findings import Explanation
-from napsi_core.napsi import Sign
+from napsi_core.clinical.findings import Explanation
+from napsi_core.clinical.score import Sign
 from napsi_core.report import style
 from napsi_core.report.explanation import explanation_picture
 from tests.napsi_core.courses import LEFT, nail, nails, review

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from napsi_core.course import ALL_NAMES, Treatment
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import ALL_NAMES, Treatment
+from napsi_core.clinical.score import NailState
 from napsi_core.report import style, wording
 from napsi_core.report.history import history_picture
 from tests.napsi_core.courses import AWKWARD, LEFT, course, nail, nails, review, visit

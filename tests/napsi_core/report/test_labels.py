@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.report.labels import bounds, place_labels
 from tests.napsi_core.courses import seeded
 

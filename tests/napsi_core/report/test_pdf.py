@@ -4,8 +4,8 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from napsi_core.course import ALL_NAMES, Treatment
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import ALL_NAMES, Treatment
+from napsi_core.clinical.score import NailState
 from napsi_core.report import wording
 from napsi_core.report.pdf import report_pdf
 from napsi_core.report.sheet import Sheet

@@ -1,5 +1,5 @@
-from napsi_core.course import ALL_NAMES
-from napsi_core.napsi import NailScore, NailState
+from napsi_core.clinical.course import ALL_NAMES
+from napsi_core.clinical.score import NailScore, NailState
 from napsi_core.report import wording
 from napsi_core.report.review import review_picture, review_sheet
 from tests.napsi_core.courses import LEFT, nail, nails

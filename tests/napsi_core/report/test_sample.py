@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from napsi_core.napsi import Finger, Hand, Total
+from napsi_core.clinical.score import Finger, Hand, Total
 from napsi_core.report.sample import drawn_hand, drawn_plates
 from napsi_core.vision.assessor import Assessor
 

@@ -5,8 +5,8 @@ from io import StringIO
 
 import pytest
 
-from napsi_core.course import Treatment
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import Treatment
+from napsi_core.clinical.score import NailState
 from napsi_core.report.spreadsheet import nails_csv, to_csv, treatments_csv
 from tests.napsi_core.courses import LEFT, course, nail, review, score, visit
 

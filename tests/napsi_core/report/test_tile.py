@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image, ImageDraw
 
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.score import NailScore
 from napsi_core.report import style
 from napsi_core.report.tile import enlarged, nail_tile
 from tests.napsi_core.courses import score

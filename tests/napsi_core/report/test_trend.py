@@ -3,8 +3,8 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from napsi_core.course import ALL_NAMES, Treatment
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import ALL_NAMES, Treatment
+from napsi_core.clinical.score import NailState
 from napsi_core.report.trend import Therapy, Trend, therapies, unnamed_mean
 from tests.napsi_core.courses import LEFT, RIGHT, course, nail, nails, review, seeded, visit, visits
 

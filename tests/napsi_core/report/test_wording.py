@@ -1,4 +1,4 @@
-from napsi_core.course import Change
+from napsi_core.clinical.course import Change
 from napsi_core.report import wording
 from tests.napsi_core.courses import LEFT, nail, nails, review, visit
 

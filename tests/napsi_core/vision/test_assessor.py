@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from PIL import ExifTags, Image, ImageFilter
 
-from napsi_core.napsi import Finger, Hand, NailState
+from napsi_core.clinical.score import Finger, Hand, NailState
 from napsi_core.vision.assessor import Assessor
 from napsi_core.vision.finder import Candidate
 from napsi_core.vision.scorer import MEMBERS

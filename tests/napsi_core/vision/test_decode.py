@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from napsi_core.findings import UnreadablePhotoError
+from napsi_core.clinical.findings import UnreadablePhotoError
 from napsi_core.vision.decode import decode
 
 

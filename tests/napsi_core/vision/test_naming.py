@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from napsi_core.findings import Plate
-from napsi_core.napsi import Finger, Hand
+from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.score import Finger, Hand
 from napsi_core.vision.naming import across, name_fingers
 
 # The back of a left hand, tips up: thumb to little finger.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from napsi_core.findings import Plate
+from napsi_core.clinical.findings import Plate
 from napsi_core.vision.pixels import OUTSIDE, crop_reach, cut, cut_crop
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from napsi_core.napsi import NailScore
+from napsi_core.clinical.score import NailScore
 from napsi_core.vision.scorer import Votes
 
 

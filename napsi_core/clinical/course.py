@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
-from napsi_core.findings import Reading
-from napsi_core.napsi import MAX_NAIL_SCORE, MAX_PART_SCORE, Finger, Hand, NailScore, Total
+from napsi_core.clinical.findings import Reading
+from napsi_core.clinical.score import MAX_NAIL_SCORE, MAX_PART_SCORE, Finger, Hand, NailScore, Total
 
 MIN_SIGMA = 0.7
 MIN_CLEAR_CHANGE = 2.0

@@ -5,7 +5,7 @@ import re
 import traceback
 from typing import Any
 
-from napsi_core.settings import Settings
+from napsi_core.runtime.settings import Settings
 
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]+@")
 _CHATTY_LIBRARIES = ("httpx", "httpcore", "telegram", "rq", "alembic", "matplotlib", "fontTools", "PIL")

@@ -1,6 +1,6 @@
 import pytest
 
-from napsi_core.settings import StartupError, load_settings
+from napsi_core.runtime.settings import StartupError, load_settings
 
 ENV = "TELEGRAM_BOT_TOKEN=1:abc \r\nREDIS_URL=\r\nNAPSI_ALLOWED_USERS=5, 6\r\nNAPSI_TIME_ZONE=Europe/Kyiv\r\n"
 

@@ -1,6 +1,6 @@
 import logging
 
-from napsi_core.logs import RedactingFormatter
+from napsi_core.runtime.logs import RedactingFormatter
 
 
 def test_a_log_line_holds_no_secret_and_no_errors_message():

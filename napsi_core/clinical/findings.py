@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from napsi_core.napsi import Finger, Hand, NailScore, NailState, Sign
+from napsi_core.clinical.score import Finger, Hand, NailScore, NailState, Sign
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,7 +4,7 @@ from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from napsi_core.settings import Settings, StartupError
+from napsi_core.runtime.settings import Settings, StartupError
 
 URGENT, TRENDS, RESCORING = QUEUE_NAMES = ("napsi-photos", "napsi-trends", "napsi-rescoring")  # By priority.
 JOB_FUNCTION = "worker.main.perform"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from napsi_core.course import ALL_NAMES, Change, Verdict, noise_threshold
-from napsi_core.napsi import NailState
+from napsi_core.clinical.course import ALL_NAMES, Change, Verdict, noise_threshold
+from napsi_core.clinical.score import NailState
 from tests.napsi_core.courses import LEFT, RIGHT, course, nail, nails, review, seeded, visit, visits
 
 THUMB = LEFT[0]

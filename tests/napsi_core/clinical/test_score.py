@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from napsi_core.napsi import BED_SIGNS, MATRIX_SIGNS, NailScore, Sign, Total
+from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, NailScore, Sign, Total
 from tests.napsi_core.courses import score, scores, seeded
 
 signs = st.dictionaries(st.sampled_from(Sign), st.lists(st.integers(1, 4)))

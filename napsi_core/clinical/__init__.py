@@ -1,0 +1,1 @@
+"""The clinical rules, pure: no files, no database, no pictures."""
