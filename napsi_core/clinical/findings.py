@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from napsi_core.clinical.score import Finger, Hand, NailScore, NailState, Sign
+from napsi_core.clinical.score import Flaw, NailScore, NailState, Sign
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
 
 if TYPE_CHECKING:
     import numpy as np
@@ -88,14 +89,19 @@ class Reading:
     score: NailScore | None
     interval: tuple[int, int] | None  # The likely range of the NAPSI, both ends included.
     pigment: bool  # A dark band or blotch. Set on unscored nails too.
-    pits_visible: bool  # False: too few pixels to show pitting, so the matrix score may be low.
+    flaw: Flaw | None  # What hides its pits, which makes the matrix score a lower bound.
+
+    @property
+    def pits_visible(self) -> bool:
+        return self.flaw is None and self.state is NailState.SCORED
 
 
 @dataclass(frozen=True)
 class FoundNail:
     plate: Plate
-    hand: Hand | None
-    finger: Finger | None
+    limb: Limb
+    site: Site | None  # None where the photo alone can't tell.
+    digit_if: Mapping[Side, Digit]  # Its digit once a person has said which side this is, where that settles it.
     reading: Reading
     crop: Image
     confidence: float = 1.0  # That it is a nail at all.

@@ -34,28 +34,23 @@ MATRIX_SIGNS = frozenset({Sign.PITTING, Sign.LEUKONYCHIA, Sign.RED_LUNULA, Sign.
 BED_SIGNS = frozenset(Sign) - MATRIX_SIGNS
 
 
-class Hand(StrEnum):
-    LEFT = "left"
-    RIGHT = "right"
-
-
-class Finger(StrEnum):
-    THUMB = "thumb"
-    INDEX = "index"
-    MIDDLE = "middle"
-    RING = "ring"
-    LITTLE = "little"
-
-
 class NailState(StrEnum):
     """`SCORED`, or the reason why a nail has no score."""
 
     SCORED = "scored"
-    TOENAIL = "toenail"
     POLISH = "polish"
     PARTIAL = "partial"
     TOO_SMALL = "too_small"
     BLURRED = "blurred"
+    TOO_DARK = "too_dark"
+
+
+class Flaw(StrEnum):
+    """Why a photo can't show a nail's pits, as something that its taker can change."""
+
+    TOO_FAR = "too_far"
+    BLURRED = "blurred"  # Shaken or out of focus.
+    TOO_DARK = "too_dark"
 
 
 @dataclass(frozen=True)

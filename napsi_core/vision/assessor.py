@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from napsi_core.clinical.findings import CROP_MARGIN, Assessment, Explanation, FoundNail, Plate, Reading
-from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, Hand, NailState
+from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, Flaw, NailState
+from napsi_core.clinical.sites import Limb, Side, Site
 from napsi_core.vision.bundle import Bundle
 from napsi_core.vision.decode import comes_out_smaller, decode
 from napsi_core.vision.finder import Candidate
@@ -68,7 +69,7 @@ class Assessor:
     def rescore(self, crops: Sequence[Image.Image]) -> list[Reading]:
         """Score stored crops again. They were fit to score once, so none is refused now."""
         votes = self.networks.vote(crops)
-        return [self._reading(crop, each, NailState.SCORED) for crop, each in zip(crops, votes, strict=True)]
+        return [self._read(crop, each) for crop, each in zip(crops, votes, strict=True)]
 
     def explain(self, crops: Sequence[Image.Image]) -> list[Explanation]:
         return [self._explanation(votes) for votes in self.networks.vote(crops)]
@@ -83,10 +84,9 @@ class Assessor:
             return self.networks.threads.submit(decoding).result
         return cache(decoding)
 
-    def _read(self, crop: Image.Image, votes: Votes, toe_chance: float) -> Reading:
+    def _read(self, crop: Image.Image, votes: Votes) -> Reading:
         limits = self.manifest.thresholds
         reasons = {
-            NailState.TOENAIL: toe_chance >= limits.toe,
             NailState.POLISH: votes.chance(Flag.POLISH) >= limits.polish,
             NailState.TOO_SMALL: self._too_small(crop),
             NailState.BLURRED: votes.chance(Flag.BLURRED) >= limits.blurred,
@@ -101,7 +101,7 @@ class Assessor:
             score=votes.score() if scored else None,
             interval=votes.interval(self.manifest.interval_spread) if scored else None,
             pigment=votes.chance(Flag.PIGMENT) >= self.manifest.thresholds.pigment,
-            pits_visible=crop.width / CROP_MARGIN >= self.manifest.pit_width,
+            flaw=None if crop.width / CROP_MARGIN >= self.manifest.pit_width else Flaw.TOO_FAR,
         )
 
     def _nails(self, candidates: list[Candidate], sources: list[Decoded]) -> tuple[FoundNail, ...]:
@@ -112,7 +112,7 @@ class Assessor:
         kept = [nail for nail in looked_at if nail[-1] >= self.manifest.thresholds.nail]
         toe_chances = _toe_chances([(found, votes) for found, _, votes, _ in kept])
         nails = [
-            FoundNail(found.plate, None, None, self._read(crop, votes, toe), crop, confidence)
+            FoundNail(found.plate, Limb.FOOT if toe >= self.manifest.thresholds.toe else Limb.HAND, None, {}, self._read(crop, votes), crop, confidence)
             for (found, crop, votes, confidence), toe in zip(kept, toe_chances, strict=True)
         ]
         return _named_in_order(nails)
@@ -170,12 +170,12 @@ def _toe_chances(nails: list[tuple[Candidate, Votes]]) -> list[float]:
 
 def _named_in_order(nails: list[FoundNail]) -> tuple[FoundNail, ...]:
     """The left hand, then the right, then nails with no name; each from left to right with the tips up."""
-    names = name_fingers([nail.plate for nail in nails if nail.reading.state is not NailState.TOENAIL])
+    names = name_fingers([nail.plate for nail in nails if nail.limb is Limb.HAND])
     kept = {}
     for nail in nails:
         if name := names.get(nail.plate):
-            kept[nail.plate] = replace(nail, hand=name[0], finger=name[1])
+            kept[nail.plate] = replace(nail, site=Site(Limb.HAND, *name), digit_if=dict.fromkeys(Side, name[1]))
         elif not names or (nail.confidence >= BESIDE_A_WHOLE_HAND and not _is_knuckle(nail.plate, names)):
             kept[nail.plate] = nail
-    hands = ([plate for plate, nail in kept.items() if nail.hand is hand] for hand in (*Hand, None))
+    hands = ([plate for plate, nail in kept.items() if (nail.site and nail.site.side) is hand] for hand in (*Side, None))
     return tuple(kept[plate] for plates in hands for plate in across(plates))

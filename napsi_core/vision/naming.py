@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from napsi_core.clinical.findings import Plate, degrees_apart
-from napsi_core.clinical.score import Finger, Hand
+from napsi_core.clinical.sites import Digit as Finger, Side as Hand
 
 Name = tuple[Hand, Finger]
 
