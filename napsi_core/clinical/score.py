@@ -7,7 +7,6 @@ from typing import Self
 
 MAX_PART_SCORE = 4
 MAX_NAIL_SCORE = 8
-FINGERNAILS = 10
 
 
 class Quadrant(IntEnum):
@@ -51,6 +50,7 @@ class Flaw(StrEnum):
     TOO_FAR = "too_far"
     BLURRED = "blurred"  # Shaken or out of focus.
     TOO_DARK = "too_dark"
+    TOO_BRIGHT = "too_bright"  # Glare or overexposure.
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,3 @@ class Total:
     @property
     def maximum(self) -> int:
         return self.nails * MAX_NAIL_SCORE
-
-    def __str__(self) -> str:
-        coverage = f"{self.nails} of {FINGERNAILS}" if self.nails <= FINGERNAILS else str(self.nails)
-        return f"{self.napsi}/{self.maximum}, {coverage} nails"

@@ -32,6 +32,7 @@ class Digit(IntEnum):
 
 # What files call a hand's digits. A toe goes by its number.
 FINGERS = dict(zip(Digit, ("thumb", "index", "middle", "ring", "little"), strict=True))
+NAILS_PER_LIMB = len(Side) * len(Digit)
 
 
 @dataclass(frozen=True)

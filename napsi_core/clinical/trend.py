@@ -1,0 +1,75 @@
+"""The points of a chart. Each is one visit's own total: nothing is carried over from another visit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from napsi_core.clinical.changes import Change, Verdict, least_clear_change
+from napsi_core.clinical.course import Course
+from napsi_core.clinical.sites import Limb, Site
+from napsi_core.clinical.visits import Tally, Visit
+
+_UNDECIDED = (Verdict.CANT_TELL, Verdict.AWAITS_REVIEW)
+_LONGEST_LINK = 4  # Visits. A line that reached further back would cross too much of the chart.
+
+
+class Point(NamedTuple):
+    visit: Visit
+    tally: Tally
+
+
+class Link(NamedTuple):
+    """A line claims a change, so it joins only totals of the same nails between which a verdict can be given."""
+
+    earlier: Point
+    later: Point
+    is_exact: bool  # If not, the change may be smaller than the line is steep.
+
+
+@dataclass(frozen=True)
+class Trend:
+    """One limb's course, by one model."""
+
+    limb: Limb
+    visits: tuple[Visit, ...]
+    outdated: int  # Visits that are left out until they are scored again, since two models would draw a false step.
+    points: tuple[Point, ...]
+    links: tuple[Link, ...]
+    unnamed: tuple[Point, ...]  # Their means are never joined: the photos may show different nails.
+    usual_sites: frozenset[Site]  # The nails that most totals cover. Any other total is higher or lower for that alone.
+    noise: range | None  # The totals of those nails that are no clear change from the baseline.
+
+    @classmethod
+    def of(cls, course: Course, limb: Limb) -> Self:
+        scored = course.scored(limb)
+        visits = _by_latest_model(scored, limb)
+        points = tuple(Point(visit, tally) for visit in visits if (tally := visit.tally(limb)))
+        unnamed = tuple(Point(visit, tally) for visit in visits if (tally := visit.unnamed(limb)))
+        links = tuple(filter(None, (_link(points[:index], point, course.sigma) for index, point in enumerate(points))))
+        counts = Counter(point.tally.sites for point in points)
+        usual = max(counts, key=lambda sites: (counts[sites], len(sites)), default=frozenset())
+        baseline = course.baseline(limb)
+        start = next((tally for visit, tally in points if visit is baseline and tally.sites == usual), None)
+        noise = _noise(start, course.sigma) if start else None
+        return cls(limb, visits, len(scored) - len(visits), points, links, unnamed, usual, noise)
+
+
+def _by_latest_model(visits: Sequence[Visit], limb: Limb) -> tuple[Visit, ...]:
+    models = [[nail.model for nail in v.nails if nail.limb is limb and nail.score and not nail.review] for v in visits]
+    latest = next((used[-1] for used in reversed(models) if used), None)
+    return tuple(visit for visit, used in zip(visits, models, strict=True) if set(used) <= {latest})
+
+
+def _link(earlier_points: Sequence[Point], later: Point, sigma: float) -> Link | None:
+    for earlier in reversed(earlier_points[-_LONGEST_LINK:]):
+        if earlier.tally.sites == later.tally.sites:
+            change = Change.between(earlier.visit, later.visit, later.tally.limb, sigma)
+            if change and change.verdict not in _UNDECIDED:
+                return Link(earlier, later, is_exact=change.range.low == change.range.high)
+    return None
+
+
+def _noise(baseline: Tally, sigma: float) -> range:
+    clear = least_clear_change(len(baseline.nails), sigma)
+    return range(max(0, baseline.total.napsi - clear + 1), baseline.total.napsi + clear)
