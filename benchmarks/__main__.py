@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from benchmarks import scoring, service
-from napsi_cli.standin.files import compressed_photo
+from napsi_cli.local_chat.standin.files import compressed_photo
 from napsi_train.corpus import read_corpus
 
 

@@ -17,7 +17,7 @@ import typer
 from sqlalchemy import func, select
 
 from benchmarks.disasters import DISASTERS, Disaster, System
-from napsi_cli.standin.faults import Fault, Faults
+from napsi_cli.local_chat.standin.faults import Fault, Faults
 from napsi_core.records.database import Database
 from napsi_core.records.health import health
 from napsi_core.records.tables import Job, Nail, Photo, PhotoState, Score

@@ -19,7 +19,7 @@ import psutil
 import typer
 
 from benchmarks.crowd import Crowd
-from napsi_cli.standin.files import Attachment, compressed_photo, document
+from napsi_cli.local_chat.standin.files import Attachment, compressed_photo, document
 from napsi_core.records.database import Database
 from napsi_core.report.annotated import annotate_assessment
 from napsi_core.vision.assessor import Assessor

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from napsi_core.runtime.settings import Settings
 
 app = typer.Typer(
-    help="Score nail psoriasis (NAPSI) from hand photos, and run the Telegram bot that follows it over time.",
+    help="Score nail psoriasis (NAPSI) from photos, and run the Telegram bot that follows it over time.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -41,7 +41,7 @@ def run(
 ) -> None:
     """Run bot, workers and Redis. With no token, serve a local chat page."""
     with operator_settings() as settings:
-        from napsi_cli.run import run as run_all
+        from napsi_cli.commands.run import run as run_all
 
         run_all(settings, port)
 
@@ -68,7 +68,7 @@ def worker() -> None:
 def doctor() -> None:
     """Check every part, and name the fix for what is wrong."""
     with operator_settings() as settings:
-        from napsi_cli.doctor import examine
+        from napsi_cli.commands.doctor import examine
 
         well = True
         for finding in examine(settings):
@@ -81,7 +81,7 @@ def doctor() -> None:
 def alive(part: Literal["bot", "worker"]) -> None:
     """Exit with 0 if the bot, or a worker on this machine, is running."""
     with operator_settings() as settings:
-        from napsi_cli.liveness import is_alive
+        from napsi_cli.commands.alive import is_alive
 
         raise typer.Exit(0 if is_alive(settings, part) else 1)
 
@@ -90,7 +90,7 @@ def alive(part: Literal["bot", "worker"]) -> None:
 def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="The new file.")]) -> None:
     """Copy the SQLite records into one file, while the bot runs."""
     with operator_settings() as settings:
-        from napsi_cli.backup import back_up
+        from napsi_cli.commands.backup import back_up
 
         back_up(settings, file)
         key = "NAPSI_SECRET_KEY" if settings.secret_key else settings.key_file
@@ -101,7 +101,7 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="The new fi
 def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")]) -> None:
     """Check a backup against the key, and put it in place."""
     with operator_settings() as settings:
-        from napsi_cli.backup import restore as restore_backup
+        from napsi_cli.commands.backup import restore as restore_backup
 
         restore_backup(settings, file)
         typer.echo(f"Restored {file}.")
@@ -111,7 +111,8 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, he
 def export_corpus(folder: Annotated[Path, typer.Argument(file_okay=False, help="Where to write the corpus.")]) -> None:
     """Write reviewed nails of consenting patients as a corpus."""
     with operator_settings() as settings:
-        from napsi_core.records.corpus import export_corpus as export
+        from napsi_core.actions.corpus import export_corpus as export
+
         from napsi_core.records.database import Database
 
         typer.echo(f"Wrote {export(Database.open(settings), folder)} reviewed nails to {folder}.")

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from redis import Redis
 
-from napsi_cli.embedded_redis import EmbeddedRedis
-from napsi_cli.environment import SETTINGS_PREFIXES
+from napsi_cli.local_chat.isolation import SETTINGS_PREFIXES
+from napsi_cli.processes.embedded_redis import EmbeddedRedis
 from napsi_core.runtime.settings import Settings
 from tests.support.photos import drawn_jpeg
 from tests.support.postgres import Postgres, postgres_program

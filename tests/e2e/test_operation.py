@@ -14,7 +14,7 @@ from PIL import Image
 from sqlalchemy import select
 
 from bot.conversations.arrivals import MAX_UNFINISHED
-from napsi_cli.standin.faults import Fault
+from napsi_cli.local_chat.standin.faults import Fault
 from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import load_course

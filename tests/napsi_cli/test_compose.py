@@ -13,7 +13,7 @@ import pytest
 import yaml
 from dotenv import dotenv_values
 
-from napsi_cli.children import Child
+from napsi_cli.processes.children import Child
 from napsi_core.runtime.settings import Settings
 from tests.support.prerequisites import require
 from tests.support.service import clean_environment

@@ -3,7 +3,7 @@ from contextlib import closing
 from sqlalchemy import delete, select
 
 from benchmarks.fault_run import Sending, fates, fault_run
-from napsi_cli.standin.faults import Fault
+from napsi_cli.local_chat.standin.faults import Fault
 from napsi_core.records.database import Database
 from napsi_core.records.tables import Photo, Score
 from tests.support.photos import variant

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from PIL import Image
 
-from napsi_cli.standin import files
+from napsi_cli.local_chat.standin import files
 
 PATIENCE = 60  # Seconds.
 
@@ -18,11 +18,12 @@ class Message:
     def __init__(self, raw, at, from_bot):
         kind = raw.attachment and raw.attachment.kind
         self.raw, self.at, self.from_bot = raw, at, from_bot
-        self.id, self.text, self.entities = raw.id, raw.text, raw.entities
+        self.id, self.text = raw.id, raw.text
         self.photo = raw.attachment.file.data if kind == "photo" else None
         self.document = raw.attachment.file.data if kind == "document" else None
         self.filename = raw.attachment.file.name if kind == "document" else None
-        self.buttons, self.links = raw.buttons, raw.links
+        self.buttons = [button for row in raw.keyboard for button in row]
+        self.links = re.findall(r"https?://\S+", raw.text)
         self.labels = [button.label for button in self.buttons]
         self.reply_to, self.protected, self.edited = raw.reply_to, raw.protected, raw.edited_at is not None
 
@@ -54,11 +55,11 @@ class Person:
         self._standin, self._telegram, self._user = standin, standin.state, user
         self._read = defaultdict(int)  # By chat id: how much of the transcript has been read.
 
-    def say(self, text, chat=None, reply_to=None):
-        return self._send(text, None, chat, reply_to=getattr(reply_to, "id", reply_to))
+    def say(self, text, chat=None):
+        return self._send(text, None, chat)
 
-    def send_photo(self, data, caption=None, hd=False, chat=None):
-        return self.send(files.compressed_photo(data, hd=hd), caption, chat)
+    def send_photo(self, data, caption=None, chat=None):
+        return self.send(files.compressed_photo(data), caption, chat)
 
     def send_file(self, data, name="hand.jpg", mime=None, caption=None, chat=None):
         return self.send(files.document(data, name, mime), caption, chat)
@@ -89,10 +90,7 @@ class Person:
         return self
 
     def block(self):
-        self._standin.do(self._telegram.set_blocked, self._user, True)
-
-    def unblock(self):
-        self._standin.do(self._telegram.set_blocked, self._user, False)
+        self._chat(None).blocked = True
 
     def expect(self, text=None, *, chat=None, timeout=PATIENCE, **features):
         """The bot's next unread message or edit that matches; those before it count as read."""
@@ -120,7 +118,7 @@ class Person:
         return self.expect(expect, chat=chat, **features)
 
     def press(self, label, on=None, timeout=PATIENCE):
-        """Press a button of message `on`, or of the newest that has it. Gives the bot's answer to the press."""
+        """Press a button of message `on`, or of the newest that has it."""
         if on is None:
 
             def newest():
@@ -129,17 +127,14 @@ class Person:
             on = self._wait(newest, f"a button {label!r}", None, timeout)
         button = on.button(label) or self.now(on).button(label)
         assert button, f"No button {label!r} on {on}"
-        if button.url:
-            self.open_link(button.url)
-            return ""
-        return self.forge(button.data, on, timeout)
+        self.forge(button.data, on, timeout)
 
     def forge(self, data, on=None, timeout=PATIENCE):
         """Press a button with any data, as a modified app can."""
         on = on or self.messages[-1]
-        answer = self._standin.do(self._telegram.press, self._user, on.raw, data)
+        answered = self._standin.do(self._telegram.press, self._user, on.raw, data)
         try:
-            return self._standin.run(asyncio.wait_for(answer, timeout))
+            self._standin.run(asyncio.wait_for(answered.wait(), timeout))
         except TimeoutError:
             raise AssertionError(self._story(f"an answer to the press of {data!r}", on.raw.chat.id)) from None
 
@@ -156,8 +151,7 @@ class Person:
     @property
     def messages(self):
         """The bot's messages as they stand now."""
-        latest = {message.id: message for message in list(self.transcript()) if message.from_bot}
-        return [message for message in latest.values() if message.id in self._chat(None).messages]
+        return list({message.id: message for message in list(self.transcript()) if message.from_bot}.values())
 
     @property
     def actions(self):
@@ -172,9 +166,9 @@ class Person:
     def _chat(self, chat):
         return self._telegram.chats[chat or self.id]
 
-    def _send(self, text, attachment, chat, **options):
+    def _send(self, text, attachment, chat):
         send = self._telegram.send
-        return self._noted(self._standin.do(send, self._user, self._chat(chat), text, attachment, **options))
+        return self._noted(self._standin.do(send, self._user, self._chat(chat), text, attachment))
 
     def _noted(self, raw):
         return next(it for it in reversed(self.transcript(raw.chat.id)) if it.raw is raw)

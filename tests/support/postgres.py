@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psycopg
 
-from napsi_cli.children import Child
+from napsi_cli.processes.children import Child
 from tests.support.waiting import wait_until
 
 # PostgreSQL refuses to run as root.

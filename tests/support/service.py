@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 from redis import Redis
 
-from napsi_cli.children import Child, napsi_command
-from napsi_cli.embedded_redis import EmbeddedRedis
-from napsi_cli.environment import without_settings
+from napsi_cli.local_chat.isolation import without_settings
+from napsi_cli.processes.children import Child, napsi_command
+from napsi_cli.processes.embedded_redis import EmbeddedRedis
 from napsi_core.runtime.settings import Settings
 from tests.support.standin import StandIn
 from tests.support.waiting import wait_until

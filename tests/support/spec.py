@@ -2,7 +2,7 @@
 
 import json
 
-from napsi_cli.standin.params import Upload
+from napsi_cli.local_chat.standin.params import Upload
 
 SCALARS = {"String": str, "Integer": int, "Float": (int, float), "Boolean": bool, "InputFile": Upload}
 

@@ -6,10 +6,10 @@ import threading
 import time
 from collections import defaultdict
 
-from napsi_cli.standin.messages import Message as RawMessage
-from napsi_cli.standin.messages import User
-from napsi_cli.standin.server import BotApi, serving
-from napsi_cli.standin.telegram import BOT, Action, Telegram
+from napsi_cli.local_chat.standin.messages import Message as RawMessage
+from napsi_cli.local_chat.standin.messages import User
+from napsi_cli.local_chat.standin.server import BotApi, serving
+from napsi_cli.local_chat.standin.telegram import BOT, Telegram
 from tests.support.driver import Message, Person
 
 # Refusals that a correct bot meets too.
@@ -66,16 +66,16 @@ class StandIn:
         self.do(self.state.open_chat, user.id, name)
         return Person(self, user)
 
-    def group(self, *people, bot_is_admin=True):
-        """A group's chat id. As its administrator the bot sees photos too, which is the harder case."""
+    def group(self, *people):
+        """A group's chat id. The bot sees every message there, as an administrator would."""
         title = " and ".join(person.name for person in people) or "Group"
-        return self.do(self.state.open_chat, -next(_user_ids), title, bot_is_admin=bot_is_admin).id
+        return self.do(self.state.open_chat, -next(_user_ids), title).id
 
     def _note(self, event):
         with self.changed:
             if isinstance(event, RawMessage):
                 self.transcripts[event.chat.id].append(Message(event, time.perf_counter(), event.sender == BOT))
-            elif isinstance(event, Action):
+            else:
                 self.actions[event.chat.id].append(event.name)
             self.changed.notify_all()
 

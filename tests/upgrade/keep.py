@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from napsi_cli.standin.faults import Fault
+from napsi_cli.local_chat.standin.faults import Fault
 from napsi_core.report.sample import drawn_hand, drawn_plates
 from napsi_core.vision.bundle import MANIFEST, SHIPPED
 from tests.support.photos import jpeg, variant

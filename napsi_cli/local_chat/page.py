@@ -12,14 +12,14 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from napsi_cli.chat.guard import add_headers, own_origin_only
-from napsi_cli.standin import files
-from napsi_cli.standin.messages import Chat, Message, User
-from napsi_cli.standin.params import Upload
-from napsi_cli.standin.server import read_form, serving
-from napsi_cli.standin.telegram import BOT, DEEP_LINK, PRESS_ANSWER_SECONDS, Action, Event, Telegram
+from napsi_cli.local_chat.guard import add_headers, own_origin_only
+from napsi_cli.local_chat.standin import files
+from napsi_cli.local_chat.standin.messages import Chat, Message, User
+from napsi_cli.local_chat.standin.params import Upload
+from napsi_cli.local_chat.standin.server import read_form, serving
+from napsi_cli.local_chat.standin.telegram import BOT, DEEP_LINK, PRESS_ANSWER_SECONDS, Event, Telegram
 from napsi_core.clinical.findings import UnreadablePhotoError
-from napsi_core.clinical.score import Hand
+from napsi_core.clinical.sites import Side
 from napsi_core.report.sample import drawn_hand
 from napsi_core.runtime.settings import StartupError
 
@@ -42,7 +42,7 @@ class Page:
     def __init__(self, telegram: Telegram) -> None:
         self.telegram = telegram
         self.chats = [telegram.open_chat(user.id, user.first_name) for user in PEOPLE.values()]
-        self.sample_hands = {chat: itertools.cycle(Hand) for chat in self.chats}
+        self.sample_hands = {chat: itertools.cycle(Side) for chat in self.chats}
         self.app = web.Application(middlewares=[own_origin_only, _refusals], client_max_size=MAX_REQUEST_BYTES)
         self.app.on_response_prepare.append(add_headers)
         self.app.add_routes(
@@ -112,10 +112,10 @@ class Page:
         if not (message := chat.messages.get(int(form["message"]))):
             raise web.HTTPNotFound(text="That message is gone.")
         try:
-            answer = await asyncio.wait_for(self.telegram.press(user, message, form["data"]), PRESS_ANSWER_SECONDS)
+            await asyncio.wait_for(self.telegram.press(user, message, form["data"]).wait(), PRESS_ANSWER_SECONDS)
         except TimeoutError:
-            answer = "The bot did not answer in time."
-        return web.Response(text=answer)
+            return web.Response(text="The bot did not answer in time.")
+        return web.Response()
 
     def _person(self, request: web.Request) -> tuple[User, Chat]:
         if not (user := PEOPLE.get(request.match_info["person"])):
@@ -143,6 +143,4 @@ def _attachment(upload: Upload, as_file: bool) -> files.Attachment:
 def _shown(event: Event) -> dict[str, Any]:
     if isinstance(event, Message):
         return {"type": "message", "chat": event.chat.id, "message": event.to_json()}
-    if isinstance(event, Action):
-        return {"type": "action", "chat": event.chat.id, "action": event.name}
-    return {"type": "deletion", "chat": event.chat.id, "id": event.id}
+    return {"type": "action", "chat": event.chat.id}

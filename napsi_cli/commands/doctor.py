@@ -10,9 +10,8 @@ from redis import RedisError
 from telegram import Bot
 from telegram.error import InvalidToken, TelegramError
 
-from napsi_cli import liveness
-from napsi_cli.embedded_redis import running_url
-from napsi_cli.environment import local_chat_settings
+from napsi_cli.local_chat.isolation import local_chat_settings
+from napsi_cli.processes.embedded_redis import running_url
 from napsi_core.records.database import Database, database_url
 from napsi_core.records.health import health
 from napsi_core.runtime import jobs
@@ -75,8 +74,7 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         raise StartupError("Not running. Start `napsi run` in this folder, or set REDIS_URL.")
     try:
         with jobs.connect(settings.model_copy(update={"redis_url": url})) as redis:
-            depth = sum(queue.count for queue in jobs.queues(redis))
-            bot_runs, workers = liveness.bot_is_running(redis), len(liveness.worker_hosts(redis))
+            depth, bot_runs, workers = jobs.queue_depth(redis), jobs.bot_is_alive(redis), len(jobs.worker_hosts(redis))
     except RedisError as error:
         raise StartupError(f"{error} Start Redis, or correct REDIS_URL.") from None
     yield Finding("Redis", f"Jobs in the queue: {depth}.")

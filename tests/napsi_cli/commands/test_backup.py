@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from napsi_cli.backup import back_up, restore
+from napsi_cli.commands.backup import back_up, restore
 from napsi_core.records.database import Database
 from napsi_core.runtime.settings import Settings, StartupError
 from tests.support.photos import variant

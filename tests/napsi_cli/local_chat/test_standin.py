@@ -8,8 +8,8 @@ from PIL import ExifTags, Image
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputMediaPhoto, ReplyParameters
 from telegram.error import BadRequest, Conflict, Forbidden, InvalidToken, NetworkError, RetryAfter, TimedOut
 
-from napsi_cli.standin.faults import Fault
-from napsi_cli.standin.server import Call
+from napsi_cli.local_chat.standin.faults import Fault
+from napsi_cli.local_chat.standin.server import Call
 from tests.support.photos import jpeg
 from tests.support.standin import refusals
 
@@ -92,14 +92,6 @@ async def test_albums_hold_ten_and_one_carries_the_caption(bot, ann):
     assert [message.media_group_id == messages[0].media_group_id for message in messages] == [True] * 10 + [False] * 2
 
 
-async def test_privacy_mode_hides_photos_in_a_group(telegram, bot, ann):
-    group = telegram.group(ann, bot_is_admin=False)
-    ann.send_photo(picture(), chat=group)
-    ann.say("/help", chat=group)
-    (update,) = await bot.get_updates()
-    assert list(update.message.parse_entities().values()) == ["/help"]
-
-
 async def test_a_deep_link_arrives_as_start(bot, ann):
     ann.open_link(f"https://t.me/{bot.username}?start=a-B_1")
     assert (await bot.get_updates())[0].message.text == "/start a-B_1"
@@ -107,10 +99,11 @@ async def test_a_deep_link_arrives_as_start(bot, ann):
 
 async def test_a_press_is_answered_once(bot, ann):
     await bot.send_message(ann.id, "Sure?", reply_markup=keyboard())
-    toast = asyncio.create_task(asyncio.to_thread(ann.press, "yes"))
+    answered = asyncio.create_task(asyncio.to_thread(ann.press, "yes"))
     (update,) = await bot.get_updates(timeout=50)
-    await update.callback_query.answer("Done")
-    assert (update.callback_query.data, await toast) == ("yes", "Done")
+    await update.callback_query.answer()
+    await answered
+    assert update.callback_query.data == "yes"
     with pytest.raises(BadRequest, match="too old"):
         await update.callback_query.answer()
 
@@ -123,18 +116,12 @@ async def test_an_edit_must_change_something_and_drops_a_keyboard_left_out(bot, 
     assert [(message.edited, message.labels) for message in ann.messages] == [(True, [])]
 
 
-async def test_html_becomes_entities_counted_in_utf16(bot, ann):
-    sent = await bot.send_message(ann.id, "💅 <b>1 &lt; 2</b>", parse_mode="HTML")
-    assert (sent.text, list(sent.parse_entities().values())) == ("💅 1 < 2", ["1 < 2"])
-
-
 @pytest.mark.parametrize(
     ("method", "arguments", "error"),
     [
         ("send_message", {"text": "x" * 4097}, "is too long"),
         ("send_message", {"text": " "}, "is empty"),
-        ("send_message", {"text": "1 < 2", "parse_mode": "HTML"}, "parse entities"),
-        ("send_message", {"text": "<b>open", "parse_mode": "HTML"}, "parse entities"),
+        ("send_message", {"text": "<b>x</b>", "parse_mode": "HTML"}, "parse_mode"),
         ("send_message", {"text": "x", "reply_markup": keyboard(data="я" * 33)}, "Button_data_invalid"),
         ("send_message", {"text": "x", "reply_parameters": ReplyParameters(1)}, "to be replied not found"),
         ("send_message", {"text": "x", "chat_id": 1}, "Chat not found"),
@@ -144,7 +131,7 @@ async def test_html_becomes_entities_counted_in_utf16(bot, ann):
         ("edit_message_text", {"text": "x", "message_id": 1}, "to edit not found"),
     ],
 )
-async def test_what_telegram_refuses_is_refused(telegram, bot, ann, method, arguments, error):
+async def test_a_wrong_call_is_refused_and_noted(telegram, bot, ann, method, arguments, error):
     with pytest.raises(BadRequest, match=error):
         await getattr(bot, method)(**{"chat_id": ann.id} | arguments)
     assert (ann.messages, len(refusals(telegram.calls))) == ([], 1)
@@ -158,11 +145,10 @@ async def test_a_person_who_blocked_the_bot_gets_nothing(bot, ann):
 
 async def test_a_flood_in_one_chat_is_told_to_wait(telegram, bot, ann):
     telegram.api.rates.enforced = True
-    group = telegram.group(ann)
     with pytest.raises(RetryAfter):
         for _ in range(100):
-            await bot.send_message(group, "Hello")
-    assert len(ann.transcript(group)) >= 20
+            await bot.send_message(ann.id, "Hello")
+    assert len(ann.transcript()) >= 20
 
 
 @pytest.mark.parametrize(
@@ -212,8 +198,7 @@ async def test_the_stand_in_speaks_the_published_api(telegram, bot, ann, spec):
     await bot.set_my_commands([("help", "Help")])
     await bot.get_file(sent.photo[-1].file_id)
     telegram.do(telegram.state.press, asked.raw.sender, ann.messages[0].raw, "yes")
-    ann.block()
-    assert len(await bot.get_updates()) == 8
+    assert len(await bot.get_updates()) == 7
     assert [problem for call in telegram.calls for problem in spec.problems(call)] == []
 
 

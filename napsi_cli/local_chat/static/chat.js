@@ -86,9 +86,8 @@ const handlers = {
     if (chat !== current) chat.tab.classList.add("unread");
     else if (message.from.is_bot) showStatus(IDLE);
   },
-  deletion: ({ id }) => $(`message-${id}`)?.remove(),
-  action({ action }, chat) {
-    if (chat === current) showStatus(action === "typing" ? "typing…" : "working…", true);
+  action(_, chat) {
+    if (chat === current) showStatus("working…", true);
   },
 };
 
@@ -110,7 +109,7 @@ function setAttached(files) {
   });
   $("previews").replaceChildren(...previews);
   $("tray").hidden = !files.length;
-  $("text").placeholder = files.length ? "Caption, such as “left hand” or a date" : "Message";
+  $("text").placeholder = files.length ? "Caption, such as “left hand”, “right foot” or a date" : "Message";
   $("text").focus();
 }
 

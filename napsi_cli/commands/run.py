@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from napsi_cli.children import Child, napsi_command
-from napsi_cli.embedded_redis import EmbeddedRedis, socket_folder
-from napsi_cli.environment import local_chat_settings, without_settings
-from napsi_cli.supervisor import supervise
+from napsi_cli.local_chat.isolation import local_chat_settings, without_settings
+from napsi_cli.processes.children import Child, napsi_command
+from napsi_cli.processes.embedded_redis import EmbeddedRedis, socket_folder
+from napsi_cli.processes.supervisor import supervise
 from napsi_core.records.database import Database
 from napsi_core.runtime.logs import configure_logging
 from napsi_core.runtime.settings import Settings, StartupError
@@ -41,9 +41,9 @@ def run(settings: Settings, port: int) -> None:
 
 
 async def _run_local_chat(real: Settings, port: int) -> None:
-    from napsi_cli.chat.page import serving_page
-    from napsi_cli.standin.server import BotApi, serving
-    from napsi_cli.standin.telegram import Telegram
+    from napsi_cli.local_chat.page import serving_page
+    from napsi_cli.local_chat.standin.server import BotApi, serving
+    from napsi_cli.local_chat.standin.telegram import Telegram
 
     settings = local_chat_settings(real)
     settings.data_dir.mkdir(mode=0o700, exist_ok=True)

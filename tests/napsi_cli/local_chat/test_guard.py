@@ -1,8 +1,8 @@
 import aiohttp
 import pytest
 
-from napsi_cli.chat.page import serving_page
-from napsi_cli.standin.telegram import Telegram
+from napsi_cli.local_chat.page import serving_page
+from napsi_cli.local_chat.standin.telegram import Telegram
 from napsi_core.runtime.settings import StartupError
 
 

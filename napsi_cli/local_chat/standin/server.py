@@ -9,13 +9,13 @@ from typing import Any
 
 from aiohttp import web
 
-from napsi_cli.standin.errors import ApiError, too_many_requests
-from napsi_cli.standin.faults import DOWNLOAD, Fault, Faults
-from napsi_cli.standin.files import MAX_UPLOAD_BYTES
-from napsi_cli.standin.methods import Methods
-from napsi_cli.standin.params import Params, Upload
-from napsi_cli.standin.rates import Rates
-from napsi_cli.standin.telegram import Telegram
+from napsi_cli.local_chat.standin.errors import ApiError, too_many_requests
+from napsi_cli.local_chat.standin.faults import DOWNLOAD, Fault, Faults
+from napsi_cli.local_chat.standin.files import MAX_UPLOAD_BYTES
+from napsi_cli.local_chat.standin.methods import Methods
+from napsi_cli.local_chat.standin.params import Params, Upload
+from napsi_cli.local_chat.standin.rates import Rates
+from napsi_cli.local_chat.standin.telegram import Telegram
 
 LOOPBACK = "127.0.0.1"
 
@@ -60,7 +60,7 @@ class BotApi:
         self.observers: list[Callable[[Call], None]] = []
         self._methods = Methods(telegram, self.rates)
         self.app = web.Application(client_max_size=2 * MAX_UPLOAD_BYTES)
-        self.app.router.add_route("*", "/bot{token}/{method}", self._handle)
+        self.app.router.add_post("/bot{token}/{method}", self._handle)
         self.app.router.add_get("/file/bot{token}/{path:.+}", self._handle)
 
     async def _handle(self, request: web.Request) -> web.Response:
@@ -83,7 +83,7 @@ class BotApi:
                 self._methods.links.pop(request.match_info["path"], None)
                 return await self._answer(request, method)
             case Fault.DUPLICATE_UPDATE:
-                fresh = await self._call(method, await _params(request))
+                fresh = await self._call(method, dict(await read_form(request)))
                 again = self.telegram.updates.last_acknowledged
                 return web.json_response({"ok": True, "result": [again, *fresh] if again else fresh})
             case Fault.HANG | Fault.HANG_AFTER:
@@ -96,7 +96,7 @@ class BotApi:
 
     async def _answer(self, request: web.Request, method: str) -> web.Response:
         if method != DOWNLOAD:
-            return web.json_response({"ok": True, "result": await self._call(method, await _params(request))})
+            return web.json_response({"ok": True, "result": await self._call(method, dict(await read_form(request)))})
         if file := self._methods.links.get(request.match_info.get("path", "")):
             return web.Response(body=file.data)
         raise ApiError(404, "Not Found")
@@ -117,8 +117,3 @@ class BotApi:
     def _observe(self, call: Call) -> None:
         for observer in self.observers:
             observer(call)
-
-
-async def _params(request: web.Request) -> Params:
-    body = await request.json() if request.content_type == "application/json" else dict(await read_form(request))
-    return {**request.query, **body}

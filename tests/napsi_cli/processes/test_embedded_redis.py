@@ -3,7 +3,7 @@ import stat
 import pytest
 from redis import Redis
 
-from napsi_cli.embedded_redis import EmbeddedRedis, running_url, socket_folder
+from napsi_cli.processes.embedded_redis import EmbeddedRedis, running_url, socket_folder
 from napsi_core.runtime.settings import Settings
 
 

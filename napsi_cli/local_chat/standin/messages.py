@@ -1,12 +1,10 @@
 """Users, chats and messages, and their Bot API form."""
 
-import re
 import time
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from napsi_cli.standin.files import Attachment
-from napsi_cli.standin.text import Entities
+from napsi_cli.local_chat.standin.files import Attachment
 
 
 @dataclass(frozen=True)
@@ -23,11 +21,10 @@ class User:
 @dataclass(frozen=True)
 class Button:
     label: str
-    data: str | None = None
-    url: str | None = None
+    data: str
 
     def to_json(self) -> dict[str, Any]:
-        return {"text": self.label} | ({"url": self.url} if self.url else {"callback_data": self.data})
+        return {"text": self.label, "callback_data": self.data}
 
 
 @dataclass(eq=False)
@@ -36,16 +33,11 @@ class Chat:
 
     id: int
     title: str
-    bot_is_admin: bool = False
     blocked: bool = False
     messages: dict[int, "Message"] = field(default_factory=dict, repr=False)
 
-    @property
-    def is_group(self) -> bool:
-        return self.id < 0
-
     def to_json(self) -> dict[str, Any]:
-        if self.is_group:
+        if self.id < 0:
             return {"id": self.id, "type": "group", "title": self.title}
         return {"id": self.id, "type": "private", "first_name": self.title}
 
@@ -58,7 +50,6 @@ class Message:
     chat: Chat
     sender: User
     text: str = ""  # The caption, where there is an attachment.
-    entities: Entities = ()
     attachment: Attachment | None = None
     keyboard: tuple[tuple[Button, ...], ...] = ()
     album: str | None = None
@@ -66,15 +57,6 @@ class Message:
     protected: bool = False
     sent_at: float = field(default_factory=time.time, compare=False)
     edited_at: float | None = field(default=None, compare=False)
-
-    @property
-    def buttons(self) -> list[Button]:
-        return [button for row in self.keyboard for button in row]
-
-    @property
-    def links(self) -> list[str]:
-        hidden = [entity["url"] for entity in self.entities if "url" in entity]
-        return re.findall(r"https?://\S+", self.text) + hidden + [button.url for button in self.buttons if button.url]
 
     def to_json(self, *, with_reply: bool = True) -> dict[str, Any]:
         original = self.chat.messages.get(self.reply_to) if with_reply and self.reply_to else None
@@ -86,7 +68,6 @@ class Message:
             "chat": self.chat.to_json(),
             "from": self.sender.to_json(),
             "caption" if self.attachment else "text": self.text,
-            "caption_entities" if self.attachment else "entities": list(self.entities),
             "media_group_id": self.album,
             "has_protected_content": self.protected,
             "reply_markup": rows and {"inline_keyboard": rows},

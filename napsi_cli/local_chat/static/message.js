@@ -55,9 +55,7 @@ function drawText(text, app) {
 function drawKey(key, message, app) {
   async function onclick({ currentTarget: button }) {
     button.disabled = true;
-    if (!key.url) await app.press(message.message_id, key.callback_data);
-    else if (app.isDeepLink(key.url)) await app.say(key.url);
-    else window.open(key.url, "_blank", "noreferrer");
+    await app.press(message.message_id, key.callback_data);
     button.disabled = false;
   }
   return element("button", { onclick }, key.text);

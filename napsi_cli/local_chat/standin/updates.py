@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from napsi_cli.standin.errors import ApiError
+from napsi_cli.local_chat.standin.errors import ApiError
 
 MAX_BATCH = 100
 MESSAGE_KEPT_SECONDS = 24 * 3600
@@ -41,9 +41,6 @@ class Updates:
         expiry = time.monotonic() + (PRESS_KEPT_SECONDS if kind == "callback_query" else MESSAGE_KEPT_SECONDS)
         self._pending.append((expiry, {"update_id": self._last_id, kind: body}))
         self._newest_poll.set()
-
-    def clear(self) -> None:
-        self._pending.clear()
 
     async def poll(self, offset: int, limit: int, seconds: float) -> list[Update]:
         """Forget what lies below `offset`, then wait for more. A newer poll ends this one with a conflict."""

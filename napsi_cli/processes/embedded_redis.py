@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from napsi_cli.children import Child
+from napsi_cli.processes.children import Child
 from napsi_core.runtime.settings import Settings, StartupError
 
 START_SECONDS = 30

@@ -3,13 +3,12 @@
 import math
 import time
 
-from napsi_cli.standin.errors import too_many_requests
-from napsi_cli.standin.messages import Chat
+from napsi_cli.local_chat.standin.errors import too_many_requests
+from napsi_cli.local_chat.standin.messages import Chat
 
 # Messages a second, and the burst that is let through. Telegram publishes only the rates.
 OVERALL = (30.0, 30)
-PER_PRIVATE_CHAT = (1.0, 20)
-PER_GROUP = (20 / 60, 20)
+PER_CHAT = (1.0, 20)
 
 
 class Rates:
@@ -22,7 +21,7 @@ class Rates:
             return
         now = time.monotonic()
         spent = {}
-        for key, (rate, burst) in ((None, OVERALL), (chat.id, PER_GROUP if chat.is_group else PER_PRIVATE_CHAT)):
+        for key, (rate, burst) in ((None, OVERALL), (chat.id, PER_CHAT)):
             spent[key] = max(self._full_at.get(key, now), now) + 1 / rate
             if (wait := spent[key] - now - burst / rate) > 0:
                 raise too_many_requests(math.ceil(wait))

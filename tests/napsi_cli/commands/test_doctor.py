@@ -1,6 +1,6 @@
 import pytest
 
-from napsi_cli.doctor import examine
+from napsi_cli.commands.doctor import examine
 from napsi_core.runtime.settings import Settings
 
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from napsi_cli.standin.errors import bad_request
-from napsi_cli.standin.messages import Button
-from napsi_cli.standin.telegram import MAX_CAPTION, MAX_TEXT
-from napsi_cli.standin.text import Entities, parse_html
+from napsi_cli.local_chat.standin.errors import bad_request
+from napsi_cli.local_chat.standin.messages import Button
+from napsi_cli.local_chat.standin.telegram import MAX_CAPTION, MAX_TEXT
 
 MAX_BUTTONS = 100
 MAX_CALLBACK_BYTES = 64
@@ -32,29 +31,25 @@ def decoded(params: Params, name: str, default: Any = None) -> Any:
         raise bad_request(f"can't parse {name} JSON object") from None
 
 
-def text_of(params: Params) -> tuple[str, Entities]:
-    text, entities = _formatted(params, "text", "entities")
-    if not text:
+def text_of(params: Params) -> str:
+    if not (text := _plain(params, "text")):
         raise bad_request("message text is empty")
     if len(text) > MAX_TEXT:
         raise bad_request("message is too long")
-    return text, entities
+    return text
 
 
-def caption_of(params: Params) -> tuple[str, Entities]:
-    text, entities = _formatted(params, "caption", "caption_entities")
-    if len(text) > MAX_CAPTION:
+def caption_of(params: Params) -> str:
+    if len(text := _plain(params, "caption")) > MAX_CAPTION:
         raise bad_request("message caption is too long")
-    return text, entities
+    return text
 
 
-def _formatted(params: Params, text_name: str, entities_name: str) -> tuple[str, Entities]:
-    text, entities = str(params.get(text_name, "")), decoded(params, entities_name, [])
-    if mode := params.get("parse_mode"):
-        if mode.lower() != "html":
-            raise bad_request("unsupported parse_mode")
-        text, entities = parse_html(text)
-    return text.rstrip(), tuple(entities)
+def _plain(params: Params, name: str) -> str:
+    """Stricter than Telegram: the bot must send no markup, so that what a user wrote stays text."""
+    if params.get("parse_mode"):
+        raise bad_request("unsupported parse_mode")
+    return str(params.get(name, "")).rstrip()
 
 
 def keyboard_of(params: Params) -> tuple[tuple[Button, ...], ...]:
@@ -65,11 +60,9 @@ def keyboard_of(params: Params) -> tuple[tuple[Button, ...], ...]:
 
 
 def _button(fields: Params) -> Button:
-    button = Button(fields.get("text", ""), fields.get("callback_data"), fields.get("url"))
-    if not button.label or not (button.data or button.url):
+    button = Button(fields.get("text", ""), fields.get("callback_data", ""))
+    if not (button.label and button.data):
         raise bad_request("can't parse inline keyboard button: Text buttons are unallowed in the inline keyboard")
-    if button.url and not button.url.startswith(("https://", "http://", "tg://")):
-        raise bad_request("BUTTON_URL_INVALID")
-    if button.data and len(button.data.encode()) > MAX_CALLBACK_BYTES:
+    if len(button.data.encode()) > MAX_CALLBACK_BYTES:
         raise bad_request("BUTTON_DATA_INVALID")
     return button

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from napsi_cli.children import DRAIN_SECONDS, Child
+from napsi_cli.processes.children import DRAIN_SECONDS, Child
 from napsi_core.runtime.settings import StartupError
 
 CHECK_SECONDS = 0.2

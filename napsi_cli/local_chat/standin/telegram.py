@@ -7,10 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from napsi_cli.standin.files import Attachment, File
-from napsi_cli.standin.messages import Chat, Message, User
-from napsi_cli.standin.text import command_entities
-from napsi_cli.standin.updates import Updates, fresh_ids
+from napsi_cli.local_chat.standin.files import Attachment, File
+from napsi_cli.local_chat.standin.messages import Chat, Message, User
+from napsi_cli.local_chat.standin.updates import Updates, fresh_ids
 
 BOT = User(1234567890, "NAPSI bot", "napsi_local_bot", is_bot=True)
 DEEP_LINK = re.compile(rf"(?:https://)?t\.me/{BOT.username}\?start=([A-Za-z0-9_-]{{1,64}})")
@@ -21,12 +20,6 @@ PRESS_ANSWER_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Deletion:
-    chat: Chat
-    id: int
-
-
-@dataclass(frozen=True)
 class Action:
     """The bot is "typing", or the like."""
 
@@ -34,12 +27,12 @@ class Action:
     name: str
 
 
-Event = Message | Deletion | Action
+Event = Message | Action
 
 
 @dataclass(frozen=True)
 class Press:
-    answer: asyncio.Future[str] = field(default_factory=asyncio.Future)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
     at: float = field(default_factory=time.monotonic)
 
 
@@ -54,42 +47,29 @@ class Telegram:
         self.listeners: list[Callable[[Event], None]] = []
         self.message_ids = fresh_ids()
 
-    def open_chat(self, chat_id: int, title: str, *, bot_is_admin: bool = False) -> Chat:
-        return self.chats.setdefault(chat_id, Chat(chat_id, title, bot_is_admin))
+    def open_chat(self, chat_id: int, title: str) -> Chat:
+        return self.chats.setdefault(chat_id, Chat(chat_id, title))
 
     def publish(self, event: Event) -> None:
-        """Apply a new or edited message, a deletion or an action, and tell the listeners."""
+        """Apply a new or edited message, or an action, and tell the listeners."""
         if isinstance(event, Message):
             event.chat.messages[event.id] = event
             if event.attachment:
                 self.files |= {file.id: file for file in event.attachment.files}
-        elif isinstance(event, Deletion):
-            del event.chat.messages[event.id]
         for listener in self.listeners:
             listener(event)
 
     def send(
-        self,
-        user: User,
-        chat: Chat,
-        text: str = "",
-        attachment: Attachment | None = None,
-        *,
-        album: str | None = None,
-        reply_to: int | None = None,
+        self, user: User, chat: Chat, text: str = "", attachment: Attachment | None = None, *, album: str | None = None
     ) -> Message:
         text = text.strip()
         if len(text) > (limit := MAX_CAPTION if attachment else MAX_TEXT):
             raise ValueError(f"Telegram takes at most {limit} characters here.")
         if not text and not attachment:
             raise ValueError("The message is empty.")
-        entities = tuple(command_entities(text))
-        message = Message(
-            next(self.message_ids), chat, user, text, entities, attachment, album=album, reply_to=reply_to
-        )
+        message = Message(next(self.message_ids), chat, user, text, attachment, album=album)
         self.publish(message)
-        if _reaches_bot(message):
-            self.updates.add("message", message.to_json())
+        self.updates.add("message", message.to_json())
         return message
 
     def send_album(self, user: User, chat: Chat, caption: str, attachments: Sequence[Attachment]) -> list[Message]:
@@ -107,32 +87,14 @@ class Telegram:
             raise ValueError("That is not a link to this bot.")
         return self.send(user, self.chats[user.id], f"/start {found[1]}")
 
-    def press(self, user: User, message: Message, data: str) -> asyncio.Future[str]:
-        """Press a button. The future gives the text with which the bot answers the press."""
+    def press(self, user: User, message: Message, data: str) -> asyncio.Event:
+        """Press a button. The event is set when the bot answers the press."""
         query_id = str(secrets.randbits(63))
         self.presses[query_id] = press = Press()
         query = {"id": query_id, "from": user.to_json(), "chat_instance": str(message.chat.id), "data": data}
         self.updates.add("callback_query", query | {"message": message.to_json()})
-        return press.answer
-
-    def set_blocked(self, user: User, blocked: bool) -> None:
-        chat = self.chats[user.id]
-        chat.blocked = blocked
-        member = {"status": "member", "user": BOT.to_json()}
-        kicked = {"status": "kicked", "user": BOT.to_json(), "until_date": 0}
-        old, new = (member, kicked) if blocked else (kicked, member)
-        change = {"chat": chat.to_json(), "from": user.to_json(), "date": int(time.time())}
-        self.updates.add("my_chat_member", change | {"old_chat_member": old, "new_chat_member": new})
+        return press.answered
 
 
 def new_album_id() -> str:
     return str(secrets.randbits(56))
-
-
-def _reaches_bot(message: Message) -> bool:
-    """In a group, privacy mode hides all but commands and replies from a bot that is no administrator."""
-    chat = message.chat
-    if not chat.is_group or chat.bot_is_admin or message.text.startswith("/"):
-        return True
-    original = chat.messages.get(message.reply_to or 0)
-    return original is not None and original.sender == BOT

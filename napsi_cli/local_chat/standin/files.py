@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from PIL import Image
 
-from napsi_cli.standin.errors import ApiError, bad_request
+from napsi_cli.local_chat.standin.errors import ApiError, bad_request
 from napsi_core.vision.decode import decode
 
 MAX_DOWNLOAD_BYTES = 20 * 2**20
@@ -17,7 +17,6 @@ MAX_PHOTO_BYTES = 10 * 2**20
 MAX_PHOTO_WIDTH_PLUS_HEIGHT = 10_000
 MAX_PHOTO_RATIO = 20
 PHOTO_SIDE = 1280
-HD_PHOTO_SIDE = 2560
 PREVIEW_SIDES = (320, 90)
 JPEG_QUALITY = 87
 
@@ -64,11 +63,10 @@ class Attachment:
                 return self.file.to_json() | {"duration": 3}
 
 
-def compressed_photo(data: bytes, *, hd: bool = False) -> Attachment:
+def compressed_photo(data: bytes) -> Attachment:
     """What a Telegram app makes of a picture sent as a photo: upright, smaller sRGB JPEGs without EXIF."""
-    largest = HD_PHOTO_SIDE if hd else PHOTO_SIDE
-    picture, sizes = decode(data, largest).whole(), []
-    for side in (largest, *PREVIEW_SIDES):
+    picture, sizes = decode(data, PHOTO_SIDE).whole(), []
+    for side in (PHOTO_SIDE, *PREVIEW_SIDES):
         picture.thumbnail((side, side))
         picture.save(jpeg := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
         sizes.append(File(jpeg.getvalue(), size=picture.size))

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from napsi_cli.children import Child
-from napsi_cli.supervisor import supervise
+from napsi_cli.processes.children import Child
+from napsi_cli.processes.supervisor import supervise
 from napsi_core.runtime.settings import StartupError
 
 

@@ -1,1 +1,0 @@
-"""The chat page that stands in for the Telegram app when there is no token."""
