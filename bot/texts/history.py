@@ -1,114 +1,109 @@
-"""What is said about visits, trends and treatments."""
+"""What is said about visits and their course."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import date
 
-from bot.texts import lines, paragraphs, results
-from napsi_core.clinical.course import Change, Course, Visit
-from napsi_core.records.tables import Treatment
-from napsi_core.report import wording
+from bot.texts import lines, paragraphs
+from napsi_core.clinical.course import Course
+from napsi_core.clinical.sites import Limb
+from napsi_core.clinical.visits import Visit
+from napsi_core.clinical.warnings import DarkBand
+from napsi_core.language import N_, _, day
+from napsi_core.report import verdicts, wording
 
-NO_VISITS = "No visits yet. Send a photo of the nails to begin."
-ONE_VISIT = "Comparing takes two visits. Old photos count too: send them with their date as the caption."
-CHOOSE_VISIT = "Tap a visit to see it, make it the baseline, share it or delete it."
-CHOOSE_FIRST, CHOOSE_SECOND = "Compare which visit…", "…with which?"
-VISIT_DELETED = "The visit is deleted."
-REPORT = f"One page to take to an appointment. {wording.CAVEAT}"
-AWAITS_REVIEW = "This visit awaits a clinician's review. Nobody is on call: if it's urgent, see a doctor."
+NO_VISITS = N_("No visits yet. Send a photo of the nails to begin.")
+ONE_VISIT = N_("Comparing takes two visits. Old photos count too: send them with their date as the caption.")
+CHOOSE_VISIT = N_("Tap a visit to see it, make it the baseline, share it or delete it.")
+CHOOSE_FIRST, CHOOSE_SECOND = N_("Compare which visit…"), N_("…with which?")
+VISIT_DELETED = N_("The visit is deleted.")
+REPORT = N_("To take to an appointment. An automatic estimate, not clinically validated, not a diagnosis.")
+AWAITS_REVIEW = N_("This visit awaits a clinician's review. Nobody is on call: if it's urgent, see a doctor.")
 
-TREATMENT_HELP = "Tap a button, or type it in one go: /treatment started methotrexate 3 March"
-TREATMENT_FUTURE = "That date is in the future, so I noted nothing. Tell me once it has happened."
-TREATMENT_BAD_DATE = "I couldn't make sense of that date, so I noted nothing. Type it like this: cream 3 March 2026"
-ONE_TREATMENT = "I note one start or stop at a time, so I noted nothing. Type the first: stopped cream 3 March"
+
+def warning(bands: Iterable[DarkBand]) -> str:
+    text = wording.warnings(bands)
+    return text and f"⚠️ {text}"
 
 
 def summary(course: Course) -> str:
-    latest, last, baseline = course.latest, course.since_last(), course.since_baseline()
-    if latest is None:
-        return NO_VISITS
-    is_one_change = last and baseline and last.earlier.id == baseline.earlier.id
-    changes = [] if is_one_change else [_change("Since the last visit", last) if last else _no_change(course)]
-    if baseline:
-        since = "Since the last visit, the baseline" if is_one_change else "Since baseline"
-        changes.append(_change(since, baseline, from_baseline=True))
-    elif last and course.baseline and course.baseline.id != latest.id:
-        changes.append("No nail can be compared with the baseline. /visits lets you choose another.")
-    if course.mixes_models:
-        changes.append("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
-    headline = f"Latest, {wording.day(latest.at)}: {wording.visit_total(latest)}."
-    return paragraphs(headline, results.warning(course.visits[-1].nails), *changes, wording.CAVEAT)
-
-
-def _no_change(course: Course) -> str:
-    if sum(bool(visit.total.nails) for visit in course.visits) == 1:
-        return "A change can be given from the second visit on. Every four weeks is enough; /remind can nudge you."
-    return wording.NOT_COMPARABLE
-
-
-def _change(since: str, change: Change, *, from_baseline: bool = False) -> str:
-    verdict = wording.verdict(change, from_baseline=from_baseline)
-    return lines(f"{since} ({wording.day(change.earlier.at)}): {verdict}.", wording.basis(change))
-
-
-def comparison(pair: Course) -> str:
-    earlier, later = pair.visits
-    change = Change.between(earlier, later, pair.sigma)
-    dates = f"{wording.day(earlier.at)} against {wording.day(later.at)}"
-    if change is None:
-        return paragraphs(f"{dates}. {wording.NOT_COMPARABLE}", wording.CAVEAT)
-    verdict = wording.verdict(change, from_baseline=pair.baseline_id == earlier.id)
-    return paragraphs(lines(f"{dates}: {verdict}.", wording.basis(change)), wording.CAVEAT)
-
-
-def visit_label(visit: Visit, *, is_baseline: bool) -> str:
-    return f"{wording.day(visit.at)} · {wording.visit_total(visit)}{' · baseline' if is_baseline else ''}"
-
-
-def visit(shown: Visit, status: str) -> str:
+    if not course.limbs:
+        return nothing_scored(course)
     return paragraphs(
-        f"Visit of {wording.day(shown.at)}: {wording.visit_total(shown)}",
-        lines(*map(results.nail_line, shown.listed)),
-        results.warning(shown.nails),
+        warning(course.warnings),
+        wording.why_no_score(course.visits[-1]),
+        *(_limb_summary(course, limb) for limb in course.limbs),
+        _next_step(course),
+        str(wording.CAVEAT),
+    )
+
+
+def nothing_scored(course: Course) -> str:
+    if not course.visits:
+        return str(NO_VISITS)
+    reason = wording.why_no_score(course.visits[-1])
+    return paragraphs(warning(course.warnings), lines(reason, _("/help shows how to take new photos.")))
+
+
+def _limb_summary(course: Course, limb: Limb) -> str:
+    latest = course.scored(limb)[-1]
+    return lines(
+        _heading(limb, course.limbs),
+        _("Latest, {day}: {total}.").format(day=day(latest.day), total=wording.limb_total(latest, limb)),
+        *(lines(*statement) for statement in verdicts.course_of(course, limb)),
+    )
+
+
+def _heading(limb: Limb, limbs: list[Limb]) -> str:
+    return str(wording.NAILS_OF[limb]) if len(limbs) > 1 else ""
+
+
+def _next_step(course: Course) -> str:
+    if course.mixes_models:
+        return _("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
+    if course.default_pair() is None:
+        return _("Every four weeks is enough; /remind can nudge you.")
+    return ""
+
+
+def comparison(course: Course, earlier: Visit, later: Visit) -> str:
+    earlier, later = course.in_order(earlier, later)
+    limbs = [limb for limb in earlier.limbs if limb in later.limbs]
+    changes = (lines(_heading(limb, limbs), *verdicts.between(course, earlier, later, limb)) for limb in limbs)
+    return paragraphs(
+        warning(course.warnings),
+        lines(
+            _("{earlier} against {later}:").format(earlier=day(earlier.day), later=day(later.day)),
+            paragraphs(*changes) or str(verdicts.NOT_COMPARABLE),
+        ),
+        str(wording.CAVEAT),
+    )
+
+
+def visit_label(course: Course, shown: Visit) -> str:
+    is_baseline = any(course.is_baseline(shown, limb) for limb in shown.limbs)
+    label = _("{day} · {total} · baseline") if is_baseline else _("{day} · {total}")
+    return label.format(day=day(shown.day), total=wording.visit_total(shown))
+
+
+def visit(shown: Visit, warnings: Iterable[DarkBand], status: str) -> str:
+    """`warnings` are those of all that the reader may see of the record, not only of this visit."""
+    return paragraphs(
+        _("Visit of {day}: {total}").format(day=day(shown.day), total=wording.visit_total(shown)),
+        *(lines(*(wording.nail_line(nail) for nail in shown.listed if nail.limb is limb)) for limb in shown.limbs),
+        lines(*wording.hidden_pits(shown.listed)),
+        warning(warnings),
         status,
-        wording.CAVEAT,
+        str(wording.CAVEAT),
     )
 
 
 def reviewed_by(shown: Visit) -> str:
-    reviews = [nail.review for nail in shown.nails if nail.review]
-    last = max(reviews, key=lambda review: review.at, default=None)
-    signature = f"Reviewed by {last.reviewer} on {wording.day(last.at)}, {last.at:%H:%M}." if last else ""
-    return lines(signature, shown.note and f"Note: {shown.note}")
+    return lines(*wording.signatures(shown))
 
 
-def baseline_set(day: date) -> str:
-    return f"The visit of {wording.day(day)} is now the baseline."
+def baseline_set(visit_day: date) -> str:
+    return _("The visit of {day} is now the baseline.").format(day=day(visit_day))
 
 
-def confirm_delete_visit(day: date) -> str:
-    return f"Delete the visit of {wording.day(day)}, with its photos, scores and reviews?"
-
-
-def ask_treatment(*, stopped: bool) -> str:
-    return f"What was {'stopped' if stopped else 'started'}, and when? For example: methotrexate 3 March"
-
-
-def treatment_name_needed(longest: int) -> str:
-    return f"Please give the treatment a name of up to {longest} characters, and type it again: methotrexate 3 March"
-
-
-def treatment(entry: Treatment) -> str:
-    when = wording.day(entry.day) if entry.day else "Date not chosen"
-    return f"{when}: {'stopped' if entry.stopped else 'started'} {entry.name}"
-
-
-def treatment_noted(entry: Treatment) -> str:
-    return f"Noted. {treatment(entry)}\nIt is marked in /history."
-
-
-def treatment_day_question(entry: Treatment) -> str:
-    return f"{entry.name}: which day do you mean?"
-
-
-def treatments(entries: Sequence[Treatment]) -> str:
-    return paragraphs(lines(*map(treatment, entries)) or "No treatments noted yet.", TREATMENT_HELP)
+def confirm_delete_visit(visit_day: date) -> str:
+    return _("Delete the visit of {day}, with its photos, scores and reviews?").format(day=day(visit_day))

@@ -41,6 +41,9 @@ class Course:
     def is_worsening(self) -> bool:
         return any(change and change.verdict is Verdict.WORSE for change in map(self.since_last, Limb))
 
+    def in_order(self, one: Visit, other: Visit) -> tuple[Visit, Visit]:
+        return (one, other) if self.visits.index(one) <= self.visits.index(other) else (other, one)
+
     def scored(self, limb: Limb) -> list[Visit]:
         """A visit whose every nail was refused or struck out says nothing of the course."""
         return [visit for visit in self.visits if any(nail.limb is limb and nail.score for nail in visit.nails)]
@@ -73,3 +76,11 @@ class Course:
         visits = self.scored(limb)
         changes = (Change.between(earlier, visits[-1], limb, self.sigma) for earlier in reversed(visits[:-1]))
         return next(filter(None, changes), None)
+
+    def default_pair(self) -> tuple[Visit, Visit] | None:
+        """The visits to compare unless others are chosen: baseline and latest, or the last two if that is one visit."""
+        changes = filter(None, (self.since_baseline(limb) or self.since_last(limb) for limb in Limb))
+        if newest := max(changes, key=lambda change: self.visits.index(change.later), default=None):
+            return newest.earlier, newest.later
+        scored = [visit for visit in self.visits if visit.is_scored]
+        return (scored[-2], scored[-1]) if len(scored) > 1 else None

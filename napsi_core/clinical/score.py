@@ -42,6 +42,7 @@ class NailState(StrEnum):
     TOO_SMALL = "too_small"
     BLURRED = "blurred"
     TOO_DARK = "too_dark"
+    PENDING = "pending"  # A stored toenail from before toenails were scored, until it is scored again.
 
 
 class Flaw(StrEnum):

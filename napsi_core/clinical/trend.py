@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import NamedTuple, Self
 
 from napsi_core.clinical.changes import Change, Verdict, least_clear_change
@@ -32,6 +33,7 @@ class Trend:
     """One limb's course, by one model."""
 
     limb: Limb
+    baseline: Visit | None
     visits: tuple[Visit, ...]
     outdated: int  # Visits that are left out until they are scored again, since two models would draw a false step.
     points: tuple[Point, ...]
@@ -52,7 +54,20 @@ class Trend:
         baseline = course.baseline(limb)
         start = next((tally for visit, tally in points if visit is baseline and tally.sites == usual), None)
         noise = _noise(start, course.sigma) if start else None
-        return cls(limb, visits, len(scored) - len(visits), points, links, unnamed, usual, noise)
+        return cls(limb, baseline, visits, len(scored) - len(visits), points, links, unnamed, usual, noise)
+
+    def is_usual(self, point: Point) -> bool:
+        return point.tally.sites == self.usual_sites
+
+    def since(self, day: date) -> Self:
+        """The part from a day on. The baseline, its noise and the usual nails stay those of the whole."""
+        return replace(
+            self,
+            visits=tuple(visit for visit in self.visits if visit.day >= day),
+            points=tuple(point for point in self.points if point.visit.day >= day),
+            links=tuple(link for link in self.links if link.earlier.visit.day >= day),
+            unnamed=tuple(point for point in self.unnamed if point.visit.day >= day),
+        )
 
 
 def _by_latest_model(visits: Sequence[Visit], limb: Limb) -> tuple[Visit, ...]:

@@ -23,10 +23,12 @@ class Review:
     at: datetime
 
 
-class Note(NamedTuple):
+class Signature(NamedTuple):
+    """One signed review of a visit, whether or not it changed a score."""
+
     author: str
     at: datetime
-    text: str
+    note: str = ""
 
 
 class FirstScore(NamedTuple):
@@ -106,7 +108,7 @@ class Visit:
     day: date
     nails: tuple[Nail, ...]  # Those that count: at most one for each site.
     replaced: tuple[Nail, ...] = ()  # By a retake. Only their warnings still matter.
-    notes: tuple[Note, ...] = ()  # Oldest first.
+    signatures: tuple[Signature, ...] = ()  # Oldest first.
 
     @cached_property
     def named(self) -> dict[Site, Nail]:
@@ -128,6 +130,10 @@ class Visit:
     @property
     def is_scored(self) -> bool:
         return any(nail.score for nail in self.nails)
+
+    @property
+    def is_struck_out(self) -> bool:
+        return not self.is_scored and any(nail.review for nail in self.nails)
 
     def tally(self, limb: Limb) -> Tally | None:
         """The visit's total. An unnamed nail may be a named one again, so it stays out."""

@@ -48,9 +48,16 @@ class Phrase:
 N_ = Phrase  # The name by which gettext's extractors know a message that is translated later.
 
 
+def month(when: date) -> str:
+    return _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[when.month - 1]
+
+
+def day_and_month(when: date) -> str:
+    return _("{day} {month}").format(day=when.day, month=month(when))
+
+
 def day(when: date) -> str:
-    month = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[when.month - 1]
-    return _("{day} {month} {year}").format(day=when.day, month=month, year=when.year)
+    return _("{day} {month} {year}").format(day=when.day, month=month(when), year=when.year)
 
 
 def listing(items: Iterable[object]) -> str:

@@ -7,15 +7,17 @@ from functools import partial
 
 from PIL import Image, ImageDraw
 
-from napsi_core.clinical.course import Nail
 from napsi_core.clinical.findings import Assessment, Plate
-from napsi_core.clinical.score import MAX_NAIL_SCORE, Finger, Total
+from napsi_core.clinical.sites import Digit, Side
+from napsi_core.clinical.visits import Nail, NailId, Tally, tallies
+from napsi_core.clinical.warnings import raises_warning
+from napsi_core.language import _, capitalised
 from napsi_core.report import layout, style, wording
 from napsi_core.report.cards import cards
 from napsi_core.report.labels import Box, bounds, place_labels
 from napsi_core.report.layout import BODY, SMALL, TITLE, WIDTH, Span, line
 from napsi_core.report.strokes import outline, stroke
-from napsi_core.report.tile import part_spans
+from napsi_core.report.tile import named_parts, out_of_eight, part_spans, starred
 
 _LABEL_ROOM = 64  # Pixels kept round the nails.
 _NEAR_PAGE_WIDTH = range(960, 1281)  # Telegram's photos, upright or on their side.
@@ -29,14 +31,13 @@ class PlacedNail:
 
 
 def placed_nails(assessment: Assessment) -> list[PlacedNail]:
-    return [
-        PlacedNail(
-            Nail(str(number), number, found.hand, found.finger, found.reading, assessment.model),
-            found.plate,
-            found.crop,
-        )
-        for number, found in enumerate(assessment.nails, 1)
-    ]
+    """Nails that are in no record yet, so their numbers serve as ids."""
+    placed = []
+    for number, found in enumerate(assessment.nails, 1):
+        warned = raises_warning(found.reading)
+        nail = Nail(NailId(number), number, found.limb, found.site, found.reading, assessment.model, warned)
+        placed.append(PlacedNail(nail, found.plate, found.crop))
+    return placed
 
 
 def annotate_assessment(assessment: Assessment) -> bytes:
@@ -47,23 +48,21 @@ def annotate(photo: Image.Image, nails: Sequence[PlacedNail], original_width: in
     """A JPEG. `photo` may be a smaller copy of the original that the plates were measured in."""
     plain = [placed.nail for placed in nails]
     plates = [placed.plate.scaled(photo.width / original_width) for placed in nails]
-    view, plates = _view(photo, plates, max_height=700 if len(nails) <= len(Finger) else 600)
+    view, plates = _view(photo, plates, max_height=700 if len(nails) <= len(Digit) else 600)
     _label(view, plain, plates)
-    blocks = [_heading(plain), view]
-    if dark_band := wording.dark_band(plain):
-        blocks.append(layout.warning(dark_band))
+    no_score = _("No nail could be scored") if nails else _("No nail found")
+    headings = [*map(_heading, tallies(plain))] or [layout.title(no_score)]
+    blocks = [*headings, view, *layout.warning(wording.dark_band(plain))]
     return layout.page(blocks + cards([(placed.nail, placed.crop) for placed in nails]))
 
 
-def _heading(nails: Sequence[Nail]) -> Image.Image:
-    total = Total.of(nail.score for nail in nails)
-    if not total.nails:
-        return line(Span("No nail could be scored" if nails else "No nail found", TITLE, bold=True))
-    score, coverage = str(total).split(", ")
+def _heading(tally: Tally) -> Image.Image:
+    total = tally.total
+    score = starred(f"{total.napsi}/{total.maximum}", is_lower_bound=tally.is_lower_bound)
     return line(
-        Span(f"NAPSI {score}", TITLE, bold=True),
-        Span(f"  {coverage}    ", BODY, style.MUTED),
-        *part_spans(f" matrix {total.matrix}  ", f" bed {total.bed}", SMALL),
+        Span(_("NAPSI {totals}").format(totals=score), TITLE, bold=True),
+        Span(f"  {wording.coverage(tally)}   ", BODY, style.MUTED),
+        *part_spans(*named_parts(total.matrix, total.bed), SMALL),
     )
 
 
@@ -95,8 +94,9 @@ def _window(full: int, space: int, centre: float) -> tuple[int, int, int]:
 
 
 def _label(view: Image.Image, nails: Sequence[Nail], plates: Sequence[Plate]) -> None:
-    chips = [_chip(nail, with_hand=len({other.hand for other in nails if other.name}) > 1) for nail in nails]
-    boxes = place_labels(plates, [(chip.width + 20, chip.height + 8) for chip, _ in chips], view.size)
+    with_side = len({nail.site.side for nail in nails if nail.site}) > 1
+    chips = [_chip(nail, with_side=with_side) for nail in nails]
+    boxes = place_labels(plates, [(chip.width + 20, chip.height + 8) for chip, _paper in chips], view.size)
     for nail, plate, box in zip(nails, plates, boxes, strict=True):
         edge = outline(plate, gap=4)
         paths = [edge] if nail.score else [edge[start : start + 4] for start in range(0, len(edge) - 3, 6)]
@@ -112,15 +112,16 @@ def _label(view: Image.Image, nails: Sequence[Nail], plates: Sequence[Plate]) ->
             view.paste(chip, (left + 10, top + 4))
 
 
-def _chip(nail: Nail, *, with_hand: bool) -> tuple[Image.Image, str]:
+def _chip(nail: Nail, *, with_side: bool) -> tuple[Image.Image, str]:
     """A label's text, and the colour behind it."""
     name = f"#{nail.number}"
-    if nail.name:
-        hand, finger = nail.name
-        name = f"{hand[0].upper()} {finger}" if with_hand else finger.capitalize()
-    paper = style.WARNING if nail.reading.pigment else style.INK if nail.score else style.MUTED
-    before = f"{style.WARNING_MARK} " if nail.reading.pigment else ""
-    score = f"{nail.score.napsi}/{MAX_NAIL_SCORE}" if nail.score else "–"
+    if site := nail.site:
+        short = _("L {digit}") if site.side is Side.LEFT else _("R {digit}")
+        digit = wording.digit_name(site.limb, site.digit)
+        name = short.format(digit=digit) if with_side else capitalised(digit)
+    paper = style.WARNING if nail.warned else style.INK if nail.score else style.MUTED
+    before = f"{style.WARNING_MARK} " if nail.warned else ""
+    score = out_of_eight(nail) if nail.score else "–"
     after = f" {style.REVIEWED_MARK}" if nail.review else ""
     spans = Span(f"{before}{name}  ", SMALL, style.PAPER), Span(score + after, SMALL, style.PAPER, bold=True)
     return line(*spans, paper=paper), paper

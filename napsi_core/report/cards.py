@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from napsi_core.clinical.course import Nail
-from napsi_core.clinical.score import MAX_NAIL_SCORE
+from napsi_core.clinical.visits import Nail
+from napsi_core.language import _, ngettext
 from napsi_core.report import layout, style, wording
 from napsi_core.report.layout import BODY, SMALL, Span, line
-from napsi_core.report.tile import nail_tile, part_spans
+from napsi_core.report.tile import nail_tile, named_parts, out_of_eight, part_spans
 
 NailCrop = tuple[Nail, Image.Image]
 MAX_CARDS = 20  # Four hands; more would make the picture too tall to read.
@@ -18,13 +18,23 @@ _GAP = 10
 def cards(nails: Sequence[NailCrop], widest_row: int = 5, most: int = MAX_CARDS) -> list[Image.Image]:
     """Rows of cards, then the notes that explain them."""
     blocks = _rows(nails[:most], widest_row)
+    plain = [nail for nail, _crop in nails]
     if len(nails) > most:
-        blocks.append(layout.note(f"And {len(nails) - most} more, not shown."))
-    if any(nail.score for nail, _ in nails):
+        blocks.append(not_shown(len(nails) - most))
+    if any(nail.score for nail in plain):
         blocks.append(layout.legend())
-    if any(_may_hide_pits(nail) for nail, _ in nails):
-        blocks.append(layout.note(f"* {wording.NO_PITS}"))
-    return blocks
+    return blocks + lower_bound_notes(plain)
+
+
+def not_shown(count: int) -> Image.Image:
+    note = ngettext("And {count} more nail, not shown.", "And {count} more nails, not shown.", count)
+    return layout.note(note.format(count=count))
+
+
+def lower_bound_notes(nails: Sequence[Nail]) -> list[Image.Image]:
+    """The starred nails are named only where their causes differ."""
+    notes = wording.hidden_pits([nail for nail in nails if nail.hides_pits])
+    return [layout.note(f"{style.LOWER_BOUND_MARK} {note}") for note in notes]
 
 
 def _rows(nails: Sequence[NailCrop], widest_row: int) -> list[Image.Image]:
@@ -36,12 +46,12 @@ def _rows(nails: Sequence[NailCrop], widest_row: int) -> list[Image.Image]:
 
 def _card(nail: Nail, crop: Image.Image, width: int) -> Image.Image:
     blocks = [
-        line(Span(wording.nail_name(nail), SMALL, bold=True)),
+        layout.fitted(Span(wording.nail_name(nail), SMALL, bold=True), width),
         nail_tile(crop, nail.score, (width, min(300, round(width * 1.15)))),
     ]
     if nail.score:
-        score = Span(f"{nail.score.napsi}/{MAX_NAIL_SCORE} ", 36, bold=True)
-        blocks.append(line(score, *part_spans(_matrix(nail), len(nail.score.bed), SMALL)))
+        score = Span(f"{out_of_eight(nail)} ", 36, bold=True)
+        blocks.append(line(score, *part_spans(len(nail.score.matrix), len(nail.score.bed), SMALL)))
     return layout.stack(blocks + _remarks(nail, width, centred=True), 2, centred=True)
 
 
@@ -49,10 +59,10 @@ def _wide_card(nail: Nail, crop: Image.Image, *, alone: bool) -> Image.Image:
     width = layout.column_width(1 if alone else 2, 2 * _GAP)
     tile = nail_tile(crop, nail.score, (440, 440) if alone else (280, 320))
     size, text_width = 38 if alone else SMALL, width - tile.width - 16
-    blocks = [line(Span(wording.nail_name(nail), size, bold=True))]
+    blocks = [layout.fitted(Span(wording.nail_name(nail), size, bold=True), text_width)]
     if nail.score:
-        parts = part_spans(f" matrix {_matrix(nail)}", f" bed {len(nail.score.bed)}", size)
-        score = Span(f"{nail.score.napsi}/{MAX_NAIL_SCORE}", 2 * size, bold=True)
+        parts = part_spans(*named_parts(len(nail.score.matrix), len(nail.score.bed)), size)
+        score = Span(out_of_eight(nail), 2 * size, bold=True)
         blocks += [line(score), line(*parts[:2]), line(*parts[2:])]
     text = layout.stack(blocks + _remarks(nail, text_width, centred=False), 6)
     return layout.padded(layout.row([tile, text], 16), width, 0, 0, style.PAPER)
@@ -61,22 +71,13 @@ def _wide_card(nail: Nail, crop: Image.Image, *, alone: bool) -> Image.Image:
 def _remarks(nail: Nail, width: int, *, centred: bool) -> list[Image.Image]:
     remarks = []
     if nail.score is None:
-        remarks.append(line(Span("No score", BODY, bold=True)))
+        remarks.append(line(Span(_("No score"), BODY, bold=True)))
         remarks.append(layout.note(wording.why_unscored(nail), width, centred=centred))
     elif nail.review:
-        remarks.append(line(Span(f"{style.REVIEWED_MARK} reviewed", SMALL, bold=True)))
-        remarks.append(layout.note(f"model: {nail.reading.score.napsi if nail.reading.score else 'none'}"))
-    elif nail.reading.interval:
-        remarks.append(layout.note(f"likely {wording.span(nail.reading.interval)}"))
-    if nail.reading.pigment:
-        remarks.append(line(Span(f"{style.WARNING_MARK} dark band", SMALL, style.WARNING, bold=True)))
+        remarks.append(line(Span(f"{style.REVIEWED_MARK} " + _("reviewed"), SMALL, bold=True)))
+        remarks.append(layout.note(wording.by_model(nail), width, centred=centred))
+    else:
+        remarks.append(layout.note(wording.certainty(nail), width, centred=centred))
+    if nail.warned:
+        remarks.append(line(Span(f"{style.WARNING_MARK} " + _("dark band"), SMALL, style.WARNING, bold=True)))
     return remarks
-
-
-def _matrix(nail: Nail) -> str:
-    assert nail.score
-    return f"{len(nail.score.matrix)}{'*' if _may_hide_pits(nail) else ''}"
-
-
-def _may_hide_pits(nail: Nail) -> bool:
-    return nail.score is not None and not nail.reading.pits_visible

@@ -4,78 +4,85 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from napsi_core.clinical.course import Change, Course, Nail, NailChange, Visit
-from napsi_core.clinical.score import FINGERNAILS, MAX_NAIL_SCORE, Finger, Hand, NailScore
-from napsi_core.report import layout, style, wording
-from napsi_core.report.layout import BODY, SMALL, TITLE, Span, line
-from napsi_core.report.tile import nail_tile
+from napsi_core.clinical.changes import Pair
+from napsi_core.clinical.course import Course
+from napsi_core.clinical.sites import NAILS_PER_LIMB, Digit, Limb, Side, Site
+from napsi_core.clinical.visits import Nail, Visit
+from napsi_core.language import _, day, ngettext
+from napsi_core.report import layout, style, verdicts, wording
+from napsi_core.report.layout import BODY, SMALL, Span, line
+from napsi_core.report.tile import MARKS, marked, nail_tile
 
 LoadCrop = Callable[[Nail], Image.Image]
 
 
 def comparison_picture(course: Course, earlier: Visit, later: Visit, load_crop: LoadCrop) -> bytes:
     """A JPEG. The visits may be given in either order."""
-    earlier, later = sorted((earlier, later), key=lambda visit: visit.at)
-    blocks = [line(Span(f"{wording.day(earlier.at)} → {wording.day(later.at)}", TITLE, bold=True))]
-    if change := Change.between(earlier, later, course.sigma):
-        from_baseline = course.baseline is not None and course.baseline.id == earlier.id
-        blocks.append(layout.paragraph(Span(wording.verdict(change, from_baseline=from_baseline), 36, bold=True)))
-        blocks.append(layout.note(wording.basis(change)))
-    else:
-        blocks.append(layout.paragraph(Span(wording.NOT_COMPARABLE)))
-    if dark_band := wording.dark_band(later.nails) or wording.dark_band(earlier.nails):
-        blocks.append(layout.warning(dark_band))
-    blocks += _pairs(earlier, later, load_crop) or [*_apart(earlier, load_crop), *_apart(later, load_crop)]
-    return layout.page([*blocks, layout.legend()])
+    earlier, later = course.in_order(earlier, later)
+    blocks = [
+        layout.title(f"{day(earlier.day)} → {day(later.day)}"),
+        *layout.warning(wording.warnings(course.warnings)),
+    ]
+    limbs = [limb for limb in Limb if limb in earlier.limbs or limb in later.limbs]
+    for limb in limbs:
+        claim, basis = verdicts.between(course, earlier, later, limb)
+        blocks += [layout.title(str(wording.NAILS_OF[limb]))] if len(limbs) > 1 else []
+        blocks.append(layout.paragraph(Span(claim, 36, bold=True) if basis else Span(claim)))
+        blocks += [layout.note(basis)] if basis else []
+        pairs = _pairs(earlier, later, limb, load_crop)
+        blocks += pairs or [*_apart(earlier, limb, load_crop), *_apart(later, limb, load_crop)]
+    blocks.append(layout.legend())
+    if key := _key([*earlier.nails, *later.nails]):
+        blocks.append(layout.note(key))
+    return layout.page(blocks)
 
 
-def _pairs(earlier: Visit, later: Visit, load_crop: LoadCrop) -> list[Image.Image]:
-    # By finger and then hand, which puts the left hand in the left column when both are whole.
-    names = [(hand, finger) for finger in Finger for hand in Hand]
-    shared = [name for name in names if name in earlier.named and name in later.named]
+def _pairs(earlier: Visit, later: Visit, limb: Limb, load_crop: LoadCrop) -> list[Image.Image]:
+    # By digit and then side, which puts the left side in the left column when both are whole.
+    sites = (Site(limb, side, digit) for digit in Digit for side in Side)
+    shared = [site for site in sites if site in earlier.named and site in later.named]
     if not shared:
         return []
     columns = 1 if len(shared) <= 2 else 2
-    side = layout.column_width(2, 6, layout.column_width(columns, 28))
-    cards = [_pair(earlier.named[name], later.named[name], load_crop, side) for name in shared]
-    blocks = [layout.note("In each pair the earlier photo is on the left."), *layout.rows(cards, columns, 28)]
-    if left_out := len({*earlier.named, *later.named}) - len(shared) + len(earlier.unnamed) + len(later.unnamed):
-        blocks.append(layout.note(f"Left out: {wording.count(left_out, 'nail')}, unnamed or in one visit only."))
+    width = layout.column_width(2, 6, layout.column_width(columns, 28))
+    cards = [_pair(earlier.named[site], later.named[site], load_crop, width) for site in shared]
+    blocks = [layout.note(_("In each pair the earlier photo is on the left.")), *layout.rows(cards, columns, 28)]
+    if left_out := sum(nail.limb is limb for nail in (*earlier.nails, *later.nails)) - 2 * len(shared):
+        note = ngettext(
+            "Left out: {count} nail, unnamed or in one visit only.",
+            "Left out: {count} nails, unnamed or in one visit only.",
+            left_out,
+        )
+        blocks.append(layout.note(note.format(count=left_out)))
     return blocks
 
 
-def _pair(earlier: Nail, later: Nail, load_crop: LoadCrop, side: int) -> Image.Image:
-    change = NailChange.between(earlier, later)
-    tiles = [
-        nail_tile(load_crop(nail), _compared(nail, change), (side, round(side * 0.9))) for nail in (earlier, later)
-    ]
-    spans = [Span(f"{wording.nail_name(later)}  ", SMALL)]
-    if change:
-        remark = " bed only" * change.bed_only + f" {style.REVIEWED_MARK}" * change.reviewed
-        if not change.reviewed and (earlier.review or later.review):
-            remark += "" if change.bed_only else " (model)"
-        spans += [Span(f"{change.before} → {change.after}", BODY, bold=True), Span(remark, SMALL, style.MUTED)]
+def _pair(earlier: Nail, later: Nail, load_crop: LoadCrop, width: int) -> Image.Image:
+    """Only scores that entered the change are marked, so that the marks add up to its totals."""
+    is_compared = Pair.as_counted(earlier, later) is not None
+    size = width, round(width * 0.9)
+    tiles = [nail_tile(load_crop(nail), nail.score if is_compared else None, size) for nail in (earlier, later)]
+    if is_compared:
+        scores = Span(f"{marked(earlier)} → {marked(later)}", BODY, bold=True)
     else:
-        spans.append(Span("not compared", BODY, style.MUTED))
-    return layout.stack([line(*spans), layout.row(tiles, 6)], 2)
+        scores = Span(_("not compared"), BODY, style.MUTED)
+    return layout.stack([line(Span(f"{wording.nail_name(later)}  ", SMALL), scores), layout.row(tiles, 6)], 2)
 
 
-def _compared(nail: Nail, change: NailChange | None) -> NailScore | None:
-    """Just the quadrants that entered the change, so that marks and numbers agree."""
-    if change is None:
-        return None
-    score = nail.reviewed_score if change.reviewed else nail.model_score
-    return NailScore.of(bed=score.bed) if score and change.bed_only else score
-
-
-def _apart(visit: Visit, load_crop: LoadCrop) -> list[Image.Image]:
+def _apart(visit: Visit, limb: Limb, load_crop: LoadCrop) -> list[Image.Image]:
     width = layout.column_width(5, 10)
     cards = []
-    for nail in visit.listed[:FINGERNAILS]:
-        score = f"{nail.score.napsi}/{MAX_NAIL_SCORE}" if nail.score else "No score"
-        score += f" {style.REVIEWED_MARK}" if nail.review else ""
-        tile = nail_tile(load_crop(nail), nail.score, (width, width))
-        blocks = [line(Span(wording.nail_name(nail), SMALL)), tile, line(Span(score, BODY, bold=True))]
-        cards.append(layout.stack(blocks, 2, centred=True))
-    total = visit.total if visit.total.nails else "no score"
-    return [line(Span(f"{wording.day(visit.at)}: {total}", BODY, bold=True)), *layout.rows(cards, 5, 10)]
+    for nail in [nail for nail in visit.listed if nail.limb is limb][:NAILS_PER_LIMB]:
+        name = layout.fitted(Span(wording.nail_name(nail), SMALL), width)
+        score = line(Span(marked(nail) if nail.score else _("No score"), BODY, bold=True))
+        cards.append(
+            layout.stack([name, nail_tile(load_crop(nail), nail.score, (width, width)), score], 2, centred=True)
+        )
+    total = wording.limb_total(visit, limb) or (_("no score") if cards else _("no photo"))
+    heading = _("{day}: {total}").format(day=day(visit.day), total=total)
+    return [layout.paragraph(Span(heading, BODY, bold=True)), *layout.rows(cards, 5, 10)]
+
+
+def _key(nails: list[Nail]) -> str:
+    written = "".join(marked(nail) for nail in nails if nail.score)
+    return "; ".join(f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in written)

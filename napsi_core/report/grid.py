@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -11,11 +10,14 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from napsi_core.clinical.course import ALL_NAMES, Course, Nail, Visit
 from napsi_core.clinical.score import MAX_NAIL_SCORE
+from napsi_core.clinical.sites import sites_of
+from napsi_core.clinical.trend import Trend
+from napsi_core.clinical.visits import Nail
+from napsi_core.language import _, capitalised, day_and_month
 from napsi_core.report import style, wording
 from napsi_core.report.sheet import Sheet
-from napsi_core.report.trend import unnamed_mean
+from napsi_core.report.tile import MARKS, marked
 
 # One hue from light to dark; its lightest shade still differs from the blank of a missing nail.
 _SHADES = LinearSegmentedColormap.from_list("napsi", ["#e9e4f3", "#a08cc8", "#35106b"])
@@ -23,13 +25,14 @@ _WHITE_FROM = 5
 Cell = tuple[float, str] | None  # The score, and how it is written.
 
 
-def draw_grid(sheet: Sheet, course: Course, visits: Sequence[Visit], row_ems: float) -> None:
+def draw_grid(sheet: Sheet, trend: Trend) -> None:
     """One column a visit, evenly spaced. Cells too narrow for their figures keep only their shade."""
-    rows = _rows(visits)
-    em, top, height = sheet.em, sheet.y + 1.5 * sheet.em, row_ems * sheet.em
-    left = sheet.left + 6.6 * em
+    rows, visits = _rows(trend), trend.visits
+    sheet.y += 0.5 * sheet.em
+    em, top, height = sheet.em, sheet.y + 1.5 * sheet.em, 1.2 * sheet.em
+    left = sheet.left + max(sheet.measure(label, 0.95) for label in rows) + 0.6 * em
     width = min(8 * em, (sheet.right - left) / len(visits))
-    sheet.write("Each nail, visit by visit", bold=True)
+    sheet.write(_("Each nail, visit by visit"), bold=True)
     sheet.y = top
     axes = sheet.axes(left, width * len(visits), height * len(rows))
     axes.set(xlim=(0, len(visits)), ylim=(len(rows), 0))
@@ -54,25 +57,25 @@ def draw_grid(sheet: Sheet, course: Course, visits: Sequence[Visit], row_ems: fl
         xs, ys = zip(*places, strict=True)
         axes.scatter(xs, ys, size**2, colour, marker=marker, lw=0, zorder=3)
     sheet.y += height * len(rows)
-    _dates(sheet, course, visits, left, width)
-    sheet.key(_key("".join(text for text, _ in figures), visits))
+    _dates(sheet, trend, left, width)
+    sheet.key(_key("".join(text for text, _colour in figures)))
 
 
-def _rows(visits: Sequence[Visit]) -> dict[str, list[Cell]]:
-    rows = {}
-    if any(visit.named for visit in visits):
-        rows = {wording.finger_name(name): [_cell(visit.named.get(name)) for visit in visits] for name in ALL_NAMES}
-    means = [unnamed_mean(visit) for visit in visits]
-    if any(mean is not None for mean in means):
-        rows["Unnamed"] = [None if mean is None else (mean, f"{mean:.1f}") for mean in means]
+def _rows(trend: Trend) -> dict[str, list[Cell]]:
+    """A row for each nail that was ever photographed."""
+    rows = {
+        capitalised(wording.site_name(site)): [_cell(visit.named.get(site)) for visit in trend.visits]
+        for site in sites_of(trend.limb)
+        if any(site in visit.named for visit in trend.visits)
+    }
+    if trend.unnamed:
+        means = {visit.id: (tally.mean, f"{tally.mean:.1f}") for visit, tally in trend.unnamed}
+        rows[_("Unnamed")] = [means.get(visit.id) for visit in trend.visits]
     return rows
 
 
 def _cell(nail: Nail | None) -> Cell:
-    if nail is None or nail.score is None:
-        return None
-    marks = "*" * (not nail.reading.pits_visible) + style.REVIEWED_MARK * bool(nail.review)
-    return nail.score.napsi, f"{nail.score.napsi}{marks}"
+    return (nail.score.napsi, marked(nail)) if nail and nail.score else None
 
 
 @cache
@@ -84,29 +87,29 @@ def _figure(text: str) -> tuple[MarkerStyle, float]:
     return MarkerStyle(centred), 2 * float(np.abs(centred.vertices).max())
 
 
-def _dates(sheet: Sheet, course: Course, visits: Sequence[Visit], left: float, width: float) -> None:
+def _dates(sheet: Sheet, trend: Trend, left: float, width: float) -> None:
     """As many dates as fit, from the latest back, and a pointer to the baseline."""
-    em, baseline = sheet.em, course.baseline
+    em, visits = sheet.em, trend.visits
     for column in range(len(visits) - 1, -1, -math.ceil(4.8 * em / width)):
-        at = visits[column].at
+        at = visits[column].day
         x = min(left + (column + 0.5) * width, sheet.width - 1.7 * em)
-        sheet.text(x, sheet.y + 0.7 * em, f"{at.day} {at:%b}", 0.9, style.MUTED, align="center")
+        sheet.text(x, sheet.y + 0.7 * em, day_and_month(at), 0.9, style.MUTED, align="center")
         sheet.text(x, sheet.y + 1.7 * em, f"{at.year}", 0.9, style.MUTED, align="center")
     for column, visit in enumerate(visits):
-        if baseline and visit.id == baseline.id:
+        if visit is trend.baseline:
             x = left + (column + 0.5) * width
             flipped = x + 5.5 * em > sheet.right
-            label, edge = ("baseline ↑", x + 0.4 * em) if flipped else ("↑ baseline", x - 0.4 * em)
+            label, edge = (_("baseline ↑"), x + 0.4 * em) if flipped else (_("↑ baseline"), x - 0.4 * em)
             sheet.text(edge, sheet.y + 2.8 * em, label, 0.9, align="right" if flipped else "left")
             sheet.y += em
     sheet.y += 2.5 * em
 
 
-def _key(written: str, visits: Sequence[Visit]) -> list[tuple[str, str, str]]:
+def _key(written: str) -> list[tuple[str, str, str]]:
     if not written:
         shades = [("█", to_hex(_SHADES(score / MAX_NAIL_SCORE)), str(score)) for score in (0, 2, 4, 6, 8)]
-        reviewed = any(nail.review for visit in visits for nail in visit.nails)
-        return [*shades, ("□", style.MUTED, "no score"), *[("Reviewed scores", style.MUTED, "where given")] * reviewed]
-    meanings = {"–": "no score", "*": "too small to show pits", style.REVIEWED_MARK: "reviewed"}
-    key = [(mark, style.INK, meaning) for mark, meaning in meanings.items() if mark in written]
-    return key + [("Unnamed:", style.INK, "mean per nail")] * ("." in written)
+        return [*shades, ("□", style.MUTED, _("no score"))]
+    key = [
+        (mark, style.INK, str(meaning)) for mark, meaning in {"–": _("no score"), **MARKS}.items() if mark in written
+    ]
+    return key + [(_("Unnamed:"), style.INK, _("mean per nail"))] * ("." in written)

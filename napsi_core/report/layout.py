@@ -1,12 +1,13 @@
 """Phone-sized pictures built from blocks: lines of text, stacks, rows and grids, each a Pillow image."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from napsi_core.language import _
 from napsi_core.report import style, wording
 
 WIDTH = 1080
@@ -44,8 +45,36 @@ def line(*spans: Span, paper: str = style.PAPER) -> Image.Image:
 @lru_cache(maxsize=32)
 def paragraph(span: Span, width: int = INNER, *, centred: bool = False, paper: str = style.PAPER) -> Image.Image:
     measure = font(span.size, span.bold).getlength
-    lines = wording.wrap(span.text, lambda text: measure(text) <= width)
+    lines = wrap(span.text, lambda text: measure(text) <= width)
     return stack([line(span._replace(text=text), paper=paper) for text in lines], centred=centred, paper=paper)
+
+
+def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Lines that each fit, broken at spaces where there are any."""
+    lines = [""]
+    for word in text.split():
+        if lines[-1] and fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+        elif fits(word):
+            lines.append(word)
+        else:
+            lines.append("")
+            for letter in word:
+                if fits(lines[-1] + letter):
+                    lines[-1] += letter
+                else:
+                    lines.append(letter)
+    return [line for line in lines if line] or [""]
+
+
+def fitted(span: Span, width: int) -> Image.Image:
+    """One line, in smaller letters if need be but always as tall, so that the cards in a row stay level."""
+    size = min(span.size, int(span.size * (width - 2) / max(1, font(span.size, span.bold).getlength(span.text))))
+    return line(span._replace(size=size), Span("", span.size))
+
+
+def title(text: str) -> Image.Image:
+    return paragraph(Span(text, TITLE, bold=True))
 
 
 def note(text: str, width: int = INNER, *, centred: bool = False) -> Image.Image:
@@ -58,9 +87,12 @@ def padded(block: Image.Image, width: int, left: int, top: int, paper: str) -> I
     return image
 
 
-def warning(text: str) -> Image.Image:
+def warning(text: str) -> list[Image.Image]:
+    """A banner, unless there is nothing to warn of."""
+    if not text:
+        return []
     span = Span(f"{style.WARNING_MARK} {text}", BODY, style.WARNING, bold=True)
-    return padded(paragraph(span, paper=style.WARNING_PAPER), WIDTH, MARGIN, 12, style.WARNING_PAPER)
+    return [padded(paragraph(span, paper=style.WARNING_PAPER), WIDTH, MARGIN, 12, style.WARNING_PAPER)]
 
 
 def stack(
@@ -95,15 +127,15 @@ def column_width(columns: int, gap: int, within: int = INNER) -> int:
 def legend() -> Image.Image:
     return line(
         Span(style.MATRIX_MARK, SMALL, style.MATRIX),
-        Span(" matrix sign    ", SMALL, style.MUTED),
+        Span(" " + _("matrix sign") + "    ", SMALL, style.MUTED),
         Span(style.BED_MARK, SMALL, style.BED),
-        Span(" bed sign, beside the quadrant that shows it", SMALL, style.MUTED),
+        Span(" " + _("bed sign, beside the quadrant that shows it"), SMALL, style.MUTED),
     )
 
 
 def page(blocks: Sequence[Image.Image], gap: int = 12) -> bytes:
     """The blocks from top to bottom, and the caveat, as a JPEG. A block as wide as the page has no margin."""
-    blocks = [*blocks, note(wording.CAVEAT)]
+    blocks = [*blocks, note(str(wording.CAVEAT))]
     image = Image.new("RGB", (WIDTH, sum(block.height + gap for block in blocks) + MARGIN), style.PAPER)
     y = MARGIN - 4
     for block in blocks:

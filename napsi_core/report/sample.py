@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from napsi_core.clinical.findings import Plate
-from napsi_core.clinical.score import Finger, Hand
+from napsi_core.clinical.sites import Digit, Side
 from napsi_core.report import layout, style
 
 SIZE = 1280
@@ -18,7 +18,7 @@ Field = NDArray[np.floating]  # One value, or one colour, for each pixel.
 Joint = tuple[float, float, float]  # x, y and half the width there.
 
 
-class _Digit(NamedTuple):
+class _Finger(NamedTuple):
     joints: tuple[Joint, ...]  # From inside the hand to the fingertip.
     nail_width: float
     affected: float  # How much of the severity its nail shows.
@@ -26,11 +26,11 @@ class _Digit(NamedTuple):
 
 # A left hand from the back.
 _DIGITS = {
-    Finger.THUMB: _Digit(((700, 1060, 110), (885, 935, 82), (990, 790, 71), (1062, 668, 63)), 90, 0.8),
-    Finger.INDEX: _Digit(((715, 730, 76), (768, 440, 67), (795, 290, 60), (812, 186, 55)), 80, 1.0),
-    Finger.MIDDLE: _Digit(((582, 710, 76), (590, 390, 69), (592, 225, 61), (592, 116, 57)), 84, 0.4),
-    Finger.RING: _Digit(((458, 740, 72), (420, 440, 65), (402, 285, 58), (392, 178, 54)), 79, 0.9),
-    Finger.LITTLE: _Digit(((362, 800, 66), (272, 585, 57), (228, 470, 52), (196, 378, 49)), 71, 0.0),
+    Digit.FIRST: _Finger(((700, 1060, 110), (885, 935, 82), (990, 790, 71), (1062, 668, 63)), 90, 0.8),
+    Digit.SECOND: _Finger(((715, 730, 76), (768, 440, 67), (795, 290, 60), (812, 186, 55)), 80, 1.0),
+    Digit.THIRD: _Finger(((582, 710, 76), (590, 390, 69), (592, 225, 61), (592, 116, 57)), 84, 0.4),
+    Digit.FOURTH: _Finger(((458, 740, 72), (420, 440, 65), (402, 285, 58), (392, 178, 54)), 79, 0.9),
+    Digit.FIFTH: _Finger(((362, 800, 66), (272, 585, 57), (228, 470, 52), (196, 378, 49)), 71, 0.0),
 }
 _PALM: tuple[tuple[Joint, Joint], ...] = (
     ((405, 830, 105), (490, 1160, 125)),
@@ -44,7 +44,7 @@ _LIFTED, _OIL = (224, 205, 174), (196, 130, 92)
 
 
 @lru_cache(maxsize=16)
-def drawn_hand(hand: Hand = Hand.LEFT, seed: int = 0, severity: float = 0.5) -> bytes:
+def drawn_hand(side: Side = Side.LEFT, seed: int = 0, severity: float = 0.5) -> bytes:
     """A JPEG of the back of a hand, whose nails lift and yellow as `severity` goes from 0 to 1."""
     random = np.random.default_rng([seed, 1])
     digits = _posed(seed)
@@ -53,24 +53,24 @@ def drawn_hand(hand: Hand = Hand.LEFT, seed: int = 0, severity: float = 0.5) -> 
         _paint_nail(colour, _plate(digit), severity * digit.affected, random)
     colour += 2.2 * random.standard_normal((SIZE, SIZE, 1), np.float32)
     image = Image.fromarray(colour.clip(0, 255).astype(np.uint8))
-    if hand is Hand.RIGHT:
+    if side is Side.RIGHT:
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
-    corner, anchor = (SIZE - 24, "rs") if hand is Hand.LEFT else (24, "ls")
+    corner, anchor = (SIZE - 24, "rs") if side is Side.LEFT else (24, "ls")
     ImageDraw.Draw(image).text((corner, 390), "Drawn, not a photo", style.PAPER, layout.font(40), anchor)
     file = BytesIO()
     image.save(file, "JPEG", quality=90)
     return file.getvalue()
 
 
-def drawn_plates(hand: Hand = Hand.LEFT, seed: int = 0) -> dict[Finger, Plate]:
+def drawn_plates(side: Side = Side.LEFT, seed: int = 0) -> dict[Digit, Plate]:
     """Where `drawn_hand` puts the nails."""
     plates = {finger: _plate(digit) for finger, digit in _posed(seed).items()}
-    if hand is Hand.LEFT:
+    if side is Side.LEFT:
         return plates
     return {finger: Plate(SIZE - p.x, p.y, p.width, p.length, -p.tip_deg % 360) for finger, p in plates.items()}
 
 
-def _posed(seed: int) -> dict[Finger, _Digit]:
+def _posed(seed: int) -> dict[Digit, _Finger]:
     """Each finger swung a little about its knuckle."""
     random, posed = np.random.default_rng([seed, 0]), {}
     for finger, digit in _DIGITS.items():
@@ -80,7 +80,7 @@ def _posed(seed: int) -> dict[Finger, _Digit]:
     return posed
 
 
-def _plate(digit: _Digit) -> Plate:
+def _plate(digit: _Finger) -> Plate:
     (x0, y0, _), (x, y, radius) = digit.joints[-2:]
     heading, length = math.atan2(x - x0, y0 - y), digit.nail_width * 1.16
     forward = radius - 7 - length / 2
@@ -88,7 +88,7 @@ def _plate(digit: _Digit) -> Plate:
     return Plate(x, y, digit.nail_width, length, math.degrees(heading) % 360)
 
 
-def _flesh(digits: dict[Finger, _Digit], random: np.random.Generator) -> Field:
+def _flesh(digits: dict[Digit, _Finger], random: np.random.Generator) -> Field:
     """The hand without its nails, lit from the upper left, on a cloth."""
     depth = _depth(digits)
     inside = _step(depth, 0, 2.5)[..., None]
@@ -110,7 +110,7 @@ def _flesh(digits: dict[Finger, _Digit], random: np.random.Generator) -> Field:
     return np.asarray(skin * inside + np.array(_TABLE, np.float32) * cloth[..., None] * (1 - inside), np.float32)
 
 
-def _depth(digits: dict[Finger, _Digit]) -> Field:
+def _depth(digits: dict[Digit, _Finger]) -> Field:
     """How far inside the hand's outline each pixel lies."""
     y, x = np.mgrid[0:SIZE:4, 0:SIZE:4] + 1.5
 
@@ -125,7 +125,7 @@ def _depth(digits: dict[Finger, _Digit]) -> Field:
     return _resized(np.logaddexp(palm / 20, np.logaddexp.reduce(np.array(fingers) / 4) / 5) * 20, SIZE)
 
 
-def _paint_joints(digit: _Digit, height: Field, flush: Field, creases: Field, random: np.random.Generator) -> None:
+def _paint_joints(digit: _Finger, height: Field, flush: Field, creases: Field, random: np.random.Generator) -> None:
     heading = _plate(digit).tip_deg
     for (x, y, radius), bump, wrinkled in zip(digit.joints, (9, 5, 2, 0), (0.2, 1, 0.65, 0), strict=True):
         window, across, along = _window(Plate(x, y, radius, radius, heading), reach=2.2)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
-from napsi_core.report import layout, style, wording
+from napsi_core.report import layout, style
 
 _MEASURING_SIZE = 100
 _LINE_HEIGHT = 1.35
@@ -57,7 +57,7 @@ class Sheet:
     ) -> None:
         """A paragraph, cut short with an ellipsis after so many lines."""
         width = self.right - self.left
-        wrapped = wording.wrap(printable(text), lambda part: self.measure(part, scale, bold=bold) <= width)
+        wrapped = layout.wrap(printable(text), lambda part: self.measure(part, scale, bold=bold) <= width)
         if len(wrapped) > lines:
             wrapped[lines - 1 :] = [self.shortened(" ".join(wrapped[lines - 1 :]), width, scale, bold=bold)]
         for part in wrapped:

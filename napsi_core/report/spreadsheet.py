@@ -4,8 +4,11 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
-from napsi_core.clinical.course import Course, Nail
+from napsi_core.clinical.course import Course
 from napsi_core.clinical.score import NailScore
+from napsi_core.clinical.sites import site_fields
+from napsi_core.clinical.visits import Nail, Visit
+from napsi_core.clinical.warnings import standing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _SCORE = ("matrix", "bed", "napsi", "matrix_quadrants", "bed_quadrants")
@@ -13,6 +16,7 @@ NAIL_COLUMNS = (
     *("subject", "date", "visit", "baseline", "nail", "hand", "finger", "state", *_SCORE, "scored_by", "in_total"),
     *("dark_band", "pits_visible", "model", *(f"model_{column}" for column in _SCORE), "likely_from", "likely_to"),
     *("first_model", "first_napsi", "reviewer", "reviewed_at", "review_note"),
+    *("limb", "foot", "toe", "pits_hidden_by", "visit_notes"),
 )
 
 
@@ -48,21 +52,33 @@ def _cell(value: object) -> object:
 
 
 def _nail_rows(subject: str, course: Course) -> Iterator[Sequence[object]]:
-    baseline = course.baseline
     for number, visit in enumerate(course.visits, 1):
-        counted = {nail.id for nail in visit.counted if nail.score}
+        warned_sites = {band.nail.site for band in standing([visit]) if band.nail.site}  # A retake doesn't clear one.
+        counted = {nail.id for limb in visit.limbs if (tally := visit.tally(limb)) for nail in tally.nails}
+        baseline_of = [limb for limb in visit.limbs if course.is_baseline(visit, limb)]
+        notes = "\n".join(f"{author} ({at.date()}): {note}" for author, at, note in visit.signatures if note)
         for nail in visit.listed:
-            reading, review, first = nail.reading, nail.review, nail.first_given
+            reading, first, site = nail.reading, nail.first_given, site_fields(nail.limb, nail.site)
             yield (
-                *(subject, visit.at.date().isoformat(), number, visit is baseline),
-                *(nail.id, nail.hand, nail.finger, _state(nail), *_score_cells(nail.score)),
-                "reviewer" if review else "model",
+                *(subject, visit.day.isoformat()),
+                *((None, None) if course.is_excerpt else (number, nail.limb in baseline_of)),
+                *(nail.id, site["hand"], site["finger"], _state(nail), *_score_cells(nail.score)),
+                "reviewer" if nail.review else "model",
                 nail.id in counted,
-                *(reading.pigment, reading.pits_visible, nail.model, *_score_cells(reading.score)),
+                nail.warned or nail.site in warned_sites,
+                *(reading.pits_visible, nail.model, *_score_cells(reading.score)),
                 *(reading.interval or (None, None)),
-                *((first[0], first[1].napsi) if first else (None, None)),
-                *((review.reviewer, review.at.isoformat(timespec="seconds"), visit.note) if review else [None] * 3),
+                *((first.model, first.score.napsi) if first else (None, None)),
+                *_review_cells(nail, visit),
+                *(site["limb"], site["foot"], site["toe"], reading.flaw, notes),
             )
+
+
+def _review_cells(nail: Nail, visit: Visit) -> Sequence[object]:
+    if (review := nail.review) is None:
+        return None, None, None
+    own_notes = (note for author, _at, note in reversed(visit.signatures) if note and author == review.reviewer)
+    return review.reviewer, review.at.isoformat(timespec="seconds"), next(own_notes, "")
 
 
 def _state(nail: Nail) -> str:

@@ -17,6 +17,7 @@ WARNING_PAPER = "#fff0e0"
 MATRIX_MARK = "●"
 BED_MARK = "▲"
 REVIEWED_MARK = "✓"
+LOWER_BOUND_MARK = "*"
 WARNING_MARK = "⚠"
 
 

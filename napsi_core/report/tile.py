@@ -3,7 +3,9 @@
 from PIL import Image
 
 from napsi_core.clinical.findings import CROP_MARGIN, Plate
-from napsi_core.clinical.score import NailScore, Quadrant
+from napsi_core.clinical.score import MAX_NAIL_SCORE, NailScore, Quadrant
+from napsi_core.clinical.visits import Nail
+from napsi_core.language import N_, _
 from napsi_core.report import style
 from napsi_core.report.layout import BODY, Span
 from napsi_core.report.strokes import Point, mark, outline, stroke
@@ -22,6 +24,7 @@ _ARC_STARTS = {
     Quadrant.PROXIMAL_LEFT: 180,
     Quadrant.DISTAL_LEFT: 270,
 }
+MARKS = {style.LOWER_BOUND_MARK: N_("pits hidden, so it may be higher"), style.REVIEWED_MARK: N_("reviewed")}
 _PLATE_SHARE = 0.68  # Of the tile's width or height, whichever it reaches first.
 
 
@@ -57,7 +60,7 @@ def nail_tile(crop: Image.Image, score: NailScore | None, size: Size) -> Image.I
         stroke(tile, [arm], style.PAPER, weight / 3, opacity=0.85)
     mark_size = round(20 + min(size) / 20)
     parts = ((score.matrix, style.MATRIX, style.MATRIX_MARK), (score.bed, style.BED, style.BED_MARK))
-    for order, (quadrants, colour, _) in enumerate(parts):
+    for order, (quadrants, colour, _sign) in enumerate(parts):
         starts = [_ARC_STARTS[quadrant] for quadrant in quadrants]
         arcs = [outline(plate, weight * (1.2 + 1.3 * order), start + 5, start + 85) for start in starts]
         stroke(tile, arcs, colour, weight)
@@ -68,6 +71,26 @@ def nail_tile(crop: Image.Image, score: NailScore | None, size: Size) -> Image.I
             y = plate.y - end * (height / 2 - mark_size * 0.6)
             mark(tile, (x, y), sign, colour, mark_size)
     return tile
+
+
+def named_parts(matrix: object, bed: object) -> tuple[str, str]:
+    return " " + _("matrix {points}").format(points=matrix), " " + _("bed {points}").format(points=bed)
+
+
+def starred(points: object, *, is_lower_bound: bool) -> str:
+    return f"{points}{style.LOWER_BOUND_MARK}" if is_lower_bound else str(points)
+
+
+def out_of_eight(nail: Nail) -> str:
+    """Such as "3/8", and "3/8*" for a lower bound."""
+    assert nail.score
+    return starred(f"{nail.score.napsi}/{MAX_NAIL_SCORE}", is_lower_bound=nail.hides_pits)
+
+
+def marked(nail: Nail) -> str:
+    """The score that counts, with its `MARKS`."""
+    assert nail.score
+    return starred(nail.score.napsi, is_lower_bound=nail.hides_pits) + (style.REVIEWED_MARK if nail.review else "")
 
 
 def part_spans(matrix: object, bed: object, size: int = BODY) -> tuple[Span, ...]:

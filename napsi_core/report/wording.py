@@ -1,131 +1,279 @@
-"""The phrases that pictures, documents and messages share. All are plain text."""
+"""What messages, pictures and documents all say of nails and their scores, as plain text. See also `verdicts.py`."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
-from napsi_core.clinical.course import Change, Nail, Name, Verdict, Visit
-from napsi_core.clinical.score import MAX_NAIL_SCORE, NailState, Sign
+from napsi_core.clinical.score import MAX_NAIL_SCORE, Flaw, NailState, Sign
+from napsi_core.clinical.sites import NAILS_PER_LIMB, Digit, Limb, Side, Site, sites_of
+from napsi_core.clinical.visits import Nail, Tally, Visit, tallies
+from napsi_core.clinical.warnings import DarkBand
+from napsi_core.language import N_, _, capitalised, day, listing, ngettext
 
-CAVEAT = "An automatic estimate, not clinically validated, not a diagnosis."
-DARK_BAND = "A dark band or blotch is not a psoriasis sign and needs a look in person, whatever the score."
-NO_PITS = "Too small to show pits, so the matrix score may be low. Come closer."
-NOT_COMPARABLE = "No change can be given: these visits share no named nail that was scored in the same way."
+CAVEAT = N_("An automatic estimate, not clinically validated, not a diagnosis.")
+DARK_BAND = N_("A dark band or blotch is not a psoriasis sign and needs a look in person, whatever the score.")
+NAILS_OF = {Limb.HAND: N_("Fingernails"), Limb.FOOT: N_("Toenails")}
 
-REASONS = {
-    NailState.TOENAIL: "toenail",
-    NailState.POLISH: "nail polish",
-    NailState.PARTIAL: "partly hidden",
-    NailState.TOO_SMALL: "too small",
-    NailState.BLURRED: "blurred",
+_LIMBS = {
+    Limb.HAND: {Side.LEFT: N_("left hand"), Side.RIGHT: N_("right hand")},
+    Limb.FOOT: {Side.LEFT: N_("left foot"), Side.RIGHT: N_("right foot")},
 }
-SIGN_NAMES = {
-    Sign.PITTING: "pitting",
-    Sign.LEUKONYCHIA: "white spots",
-    Sign.RED_LUNULA: "red spots in the lunula",
-    Sign.CRUMBLING: "crumbling",
-    Sign.ONYCHOLYSIS: "lifting (onycholysis)",
-    Sign.OIL_DROP: "oil drop",
-    Sign.HYPERKERATOSIS: "thickening under the nail",
-    Sign.SPLINTER: "splinter haemorrhage",
+_DIGITS = {
+    Limb.HAND: (N_("thumb"), N_("index"), N_("middle"), N_("ring"), N_("little")),
+    Limb.FOOT: (N_("big toe"), N_("2nd toe"), N_("3rd toe"), N_("4th toe"), N_("little toe")),
+}
+# Written out, since many languages bend "left" to fit the noun.
+_SITE_NAMES = (
+    *(N_("left thumb"), N_("left index"), N_("left middle"), N_("left ring"), N_("left little")),
+    *(N_("right thumb"), N_("right index"), N_("right middle"), N_("right ring"), N_("right little")),
+    *(N_("left big toe"), N_("left 2nd toe"), N_("left 3rd toe"), N_("left 4th toe"), N_("left little toe")),
+    *(N_("right big toe"), N_("right 2nd toe"), N_("right 3rd toe"), N_("right 4th toe"), N_("right little toe")),
+)
+_SITES = dict(zip((*sites_of(Limb.HAND), *sites_of(Limb.FOOT)), _SITE_NAMES, strict=True))
+_SIGNS = {
+    Sign.PITTING: N_("pitting"),
+    Sign.LEUKONYCHIA: N_("white spots"),
+    Sign.RED_LUNULA: N_("red spots in the lunula"),
+    Sign.CRUMBLING: N_("crumbling"),
+    Sign.ONYCHOLYSIS: N_("lifting (onycholysis)"),
+    Sign.OIL_DROP: N_("oil drop"),
+    Sign.HYPERKERATOSIS: N_("thickening under the nail"),
+    Sign.SPLINTER: N_("splinter haemorrhage"),
+}
+
+REFUSALS = {
+    NailState.POLISH: N_("nail polish"),
+    NailState.PARTIAL: N_("partly hidden"),
+    NailState.TOO_SMALL: N_("too small"),
+    NailState.BLURRED: N_("blurred"),
+    NailState.TOO_DARK: N_("too dark"),
+    NailState.PENDING: N_("not scored yet"),
+}
+_FLAWS = {
+    Flaw.TOO_FAR: N_("Too small to show pits, so the matrix score may be low."),
+    Flaw.BLURRED: N_("Too blurred to show pits, so the matrix score may be low."),
+    Flaw.TOO_DARK: N_("Too dark to show pits, so the matrix score may be low."),
+    Flaw.TOO_BRIGHT: N_("Too bright to show pits, so the matrix score may be low."),
+    None: N_("The photo may not show pits, so the matrix score may be low."),  # A refused nail that a clinician scored.
+}
+_CLOSER = N_("Come closer, or send the photo as a file.")
+_STEADIER = N_("Tap the nail to focus, and hold still.")
+_BRIGHTER = N_("Find more light; daylight is best.")
+_FLAW_TIPS = {
+    Flaw.TOO_FAR: _CLOSER,
+    Flaw.BLURRED: _STEADIER,
+    Flaw.TOO_DARK: _BRIGHTER,
+    Flaw.TOO_BRIGHT: N_("Turn the flash off, and keep out of direct sun."),
+}
+_REFUSAL_TIPS = {
+    NailState.POLISH: N_("Take the polish off and try again."),
+    NailState.PARTIAL: N_("Show the whole nail, from straight above."),
+    NailState.TOO_SMALL: _CLOSER,
+    NailState.BLURRED: _STEADIER,
+    NailState.TOO_DARK: _BRIGHTER,
 }
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def limb_name(limb: Limb, side: Side) -> str:
+    return str(_LIMBS[limb][side])
 
 
-def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
+def digit_name(limb: Limb, digit: Digit) -> str:
+    return str(_DIGITS[limb][digit - 1])
 
 
-def finger_name(name: Name) -> str:
-    return " ".join(name).capitalize()
+def site_name(site: Site) -> str:
+    return str(_SITES[site])
+
+
+def site_names(sites: Collection[Site]) -> str:
+    """Such as "left hand and right thumb"."""
+    return listing(_grouped(sites))
 
 
 def nail_name(nail: Nail) -> str:
-    """Such as "Left ring", or "Nail #2" while hand or finger is unknown."""
-    return finger_name(nail.name) if nail.name else f"{(nail.finger or 'nail').capitalize()} #{nail.number}"
+    """Such as "Left ring", or "Nail #2" while its site is unknown."""
+    return capitalised(_name(nail))
 
 
 def nail_names(nails: Iterable[Nail]) -> str:
-    return ", ".join(nail_name(nail).lower() for nail in nails)
+    nails = tuple(nails)
+    named = _grouped({nail.site for nail in nails if nail.site})
+    return listing([*named, *(_name(nail) for nail in nails if nail.site is None)])
 
 
-def span(interval: tuple[int, int]) -> str:
-    low, high = interval
-    return str(low) if low == high else f"{low}–{high}"
+def _name(nail: Nail) -> str:
+    if nail.site:
+        return site_name(nail.site)
+    return (_("nail #{number}") if nail.limb is Limb.HAND else _("toenail #{number}")).format(number=nail.number)
 
 
-def dark_band(nails: Iterable[Nail]) -> str:
-    """The warning for those of the nails that need it, or nothing. No review and no refusal silences it."""
-    names = nail_names(nail for nail in nails if nail.reading.pigment)
-    return f"{names.capitalize()}: {DARK_BAND[0].lower()}{DARK_BAND[1:]}" if names else ""
+def _grouped(sites: Collection[Site]) -> list[str]:
+    names: list[str] = []
+    for limb in Limb:
+        for side in Side:
+            some = [site for digit in Digit if (site := Site(limb, side, digit)) in sites]
+            names += [limb_name(limb, side)] if len(some) == len(Digit) else map(site_name, some)
+    return names
+
+
+def signs(found: Collection[Sign]) -> str:
+    return listing(_SIGNS[sign] for sign in Sign if sign in found)
+
+
+def certainty(nail: Nail) -> str:
+    """Of the model's score. Its likely range would promise too much where pits are hidden."""
+    if nail.reading.interval is None or not nail.reading.pits_visible:
+        return _("may be higher")
+    low, high = nail.reading.interval
+    return (_("likely {low}") if low == high else _("likely {low}–{high}")).format(low=low, high=high)
 
 
 def why_unscored(nail: Nail) -> str:
-    return "struck out in review" if nail.review else REASONS[nail.reading.state]
+    return _("struck out in review") if nail.review else str(REFUSALS[nail.reading.state])
 
 
-def unnamed_mean(visit: Visit) -> str:
-    """What stands in for the total while no scored nail has a name: a sum might hold the same finger twice."""
-    if not (total := visit.total).nails or any(nail.score for nail in visit.named.values()):
-        return ""
-    return f"{count(total.nails, 'unnamed nail')}, mean {total.napsi / total.nails:.1f} of {MAX_NAIL_SCORE}"
+def by_model(nail: Nail) -> str:
+    """What stands beside a review."""
+    score = nail.reading.score
+    return _("model: {napsi}").format(napsi=score.napsi) if score else _("model: no score")
+
+
+def nail_line(nail: Nail) -> str:
+    """Such as "Left ring: 3 (matrix 1, bed 2), likely 2–4"."""
+    score, interval = nail.score, nail.reading.interval
+    if score is None:
+        parts = [_("no score"), why_unscored(nail)]
+    else:
+        points = _("{napsi} (matrix {matrix}, bed {bed})")
+        parts = [points.format(napsi=score.napsi, matrix=len(score.matrix), bed=len(score.bed))]
+        if nail.hides_pits or not (nail.review or interval == (score.napsi, score.napsi)):
+            parts.append(certainty(nail))
+        if nail.review:
+            parts.append(_("reviewed"))
+    line = _("{nail}: {score}").format(nail=nail_name(nail), score=_(", ").join(parts))
+    return f"{line}; {by_model(nail)}" if nail.review else line
+
+
+def coverage(tally: Tally) -> str:
+    count = tally.total.nails
+    if count > NAILS_PER_LIMB:  # One photo of several people's hands.
+        nails = ngettext("{count} nail", "{count} nails", count)
+        toenails = ngettext("{count} toenail", "{count} toenails", count)
+    else:
+        nails, toenails = _("{count} of 10 nails"), _("{count} of 10 toenails")
+    return (nails if tally.limb is Limb.HAND else toenails).format(count=count)
+
+
+def total(tally: Tally) -> str:
+    """Such as "14/56, 7 of 10 nails (reviewed)"."""
+    return _remarked(f"{tally.total.napsi}/{tally.total.maximum}, {coverage(tally)}", tally)
+
+
+def headline(nails: Iterable[Nail]) -> str:
+    """Of one photo."""
+    totals = "; ".join(map(total, tallies(nails)))
+    return _("NAPSI {totals}").format(totals=totals) if totals else _("No nail could be scored")
+
+
+def limb_total(visit: Visit, limb: Limb) -> str:
+    """Empty if none of the limb's nails has a score."""
+    named, unnamed = visit.tally(limb), visit.unnamed(limb)
+    if unnamed is None:
+        return total(named) if named else ""
+    count = unnamed.total.nails
+    if limb is Limb.HAND:
+        nails = ngettext("{count} unnamed nail", "{count} unnamed nails", count).format(count=count)
+    else:
+        nails = ngettext("{count} unnamed toenail", "{count} unnamed toenails", count).format(count=count)
+    if named:
+        return _("{total}, and {nails} not counted").format(total=total(named), nails=nails)
+    mean = _("{nails}, mean {mean:.1f} of {maximum}").format(nails=nails, mean=unnamed.mean, maximum=MAX_NAIL_SCORE)
+    return _remarked(mean, unnamed)
 
 
 def visit_total(visit: Visit) -> str:
-    if not visit.total.nails:
-        return "no nail scored"
-    text = f"{unnamed_mean(visit) or visit.total}{review_mark(visit.counted)}"
-    left_out = sum(bool(nail.score) for nail in visit.listed) - visit.total.nails
-    return f"{text}, and {count(left_out, 'unnamed nail')} not counted" if left_out else text
+    if totals := "; ".join(filter(None, (limb_total(visit, limb) for limb in Limb))):
+        return totals
+    return _("every nail struck out") if visit.is_struck_out else _("no nail scored")
 
 
-def review_mark(nails: Sequence[Nail]) -> str:
-    reviewed = [bool(nail.review) for nail in nails if nail.score or nail.review]
-    return "" if not any(reviewed) else " (reviewed)" if all(reviewed) else " (partly reviewed)"
+def why_no_score(visit: Visit) -> str:
+    """Empty if the visit has a score."""
+    if visit.is_scored:
+        return ""
+    if visit.is_struck_out:
+        return _("The visit of {day} has no score: a clinician struck out its nails.").format(day=day(visit.day))
+    reasons = listing(dict.fromkeys(map(why_unscored, visit.listed)))
+    return _("The visit of {day} has no score: {reasons}.").format(day=day(visit.day), reasons=reasons)
 
 
-def verdict(change: Change, *, from_baseline: bool = False) -> str:
-    """Such as "32 → 14, better by 56% (NAPSI-50)". A response is only ever counted from the baseline."""
-    text = f"{change.before} → {change.after}, {change.verdict}"
-    if change.verdict is Verdict.NO_CLEAR_CHANGE:
-        return text
-    if change.verdict is Verdict.WORSE:
-        return f"{text} by {change.points} points"
-    response = f" (NAPSI-{change.response})" if from_baseline and change.response else ""
-    return f"{text} by {change.percent}%{response}"
+def _remarked(text: str, tally: Tally) -> str:
+    remarks = [_("may be higher")] if tally.is_lower_bound else []
+    if tally.reviewed:
+        remarks.insert(0, _("reviewed") if tally.reviewed == len(tally.nails) else _("partly reviewed"))
+    return _("{total} ({remarks})").format(total=text, remarks=_(", ").join(remarks)) if remarks else text
 
 
-def basis(change: Change) -> str:
-    """Which nails and which scores were compared, and what counts as noise over them."""
-    reviewed = sum(nail.reviewed for nail in change.nails)
-    bed_only = sum(nail.bed_only for nail in change.nails)
-    if reviewed == len(change.nails):
-        scores = "reviewed scores"
-    elif reviewed:
-        scores = f"reviewed scores for {reviewed}, the model's for {len(change.nails) - reviewed}"
-    else:
-        scores = "the model's scores"
-    bed = f"; bed alone for {bed_only} (pits visible in one photo only)" if bed_only else ""
-    noise = f"Under {math.ceil(change.threshold)} points may be noise."
-    return f"Same {count(len(change.nails), 'nail')}, {scores}{bed}. {noise}"
+def hidden_pits(nails: Sequence[Nail]) -> list[str]:
+    """For each cause: the nails whose score is a lower bound, unless that is all of them, and what to do about it."""
+    notes = []
+    for flaw, cause in _FLAWS.items():
+        if flawed := [nail for nail in nails if nail.hides_pits and nail.reading.flaw is flaw]:
+            note = f"{cause} {_FLAW_TIPS[flaw]}" if flaw else str(cause)
+            is_all = len(flawed) == sum(nail.score is not None for nail in nails)
+            notes.append(note if is_all else _about(flawed, note))
+    return notes
 
 
-def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Lines that each fit, broken at spaces where there are any."""
-    lines = [""]
-    for word in text.split():
-        if lines[-1] and fits(f"{lines[-1]} {word}"):
-            lines[-1] += f" {word}"
-        elif fits(word):
-            lines.append(word)
+def flaw_tips(nails: Sequence[Nail]) -> list[str]:
+    return [str(tip) for flaw, tip in _FLAW_TIPS.items() if any(nail.reading.flaw is flaw for nail in nails)]
+
+
+def retake_tips(nails: Sequence[Nail]) -> list[str]:
+    """What to do differently, for refused nails and for those whose pits are hidden. Each tip is given once."""
+    refused = {nail.reading.state for nail in nails if nail.score is None}
+    said = flaw_tips([nail for nail in nails if nail.hides_pits])
+    tips = (str(tip) for state, tip in _REFUSAL_TIPS.items() if state in refused)
+    return [*(tip for tip in tips if tip not in said), *hidden_pits(nails)]
+
+
+def dark_band(nails: Iterable[Nail]) -> str:
+    """The warning under one photo, or nothing."""
+    warned = [nail for nail in nails if nail.warned]
+    return _about(warned, str(DARK_BAND)) if warned else ""
+
+
+def warnings(bands: Iterable[DarkBand]) -> str:
+    """A record's standing warnings, each nail with the dates of its photos, or nothing."""
+    days: dict[str, list[date]] = defaultdict(list)
+    for nail, seen_on in bands:
+        days[_name(nail) if nail.site else _("an unnamed nail")].append(seen_on)
+    by_dates: dict[tuple[date, date], list[str]] = defaultdict(list)
+    for name, seen in days.items():
+        by_dates[min(seen), max(seen)].append(name)
+    sightings = (
+        (_("{nails} ({first})") if first == last else _("{nails} ({first} to {last})")).format(
+            nails=listing(names), first=day(first), last=day(last)
+        )
+        for (first, last), names in by_dates.items()
+    )
+    return _("{warning} Seen on: {places}.").format(warning=DARK_BAND, places="; ".join(sightings)) if days else ""
+
+
+def _about(nails: Sequence[Nail], sentence: str) -> str:
+    return capitalised(_("{nails}: {sentence}").format(nails=nail_names(nails), sentence=sentence))
+
+
+def signatures(visit: Visit) -> list[str]:
+    """Each review with its note. Where there are several, each names the nails whose score is its own."""
+    signed = []
+    for author, at, note in visit.signatures:
+        own = [nail for nail in visit.listed if nail.review and (nail.review.reviewer, nail.review.at) == (author, at)]
+        if own and len(visit.signatures) > 1:
+            sentence = _("Reviewed by {reviewer} on {day}, {time}: {nails}.")
         else:
-            lines.append("")
-            for letter in word:
-                if fits(lines[-1] + letter):
-                    lines[-1] += letter
-                else:
-                    lines.append(letter)
-    return [line for line in lines if line] or [""]
+            sentence = _("Reviewed by {reviewer} on {day}, {time}.")
+        text = sentence.format(reviewer=author, day=day(at), time=f"{at:%H:%M}", nails=nail_names(own))
+        signed.append(_("{signature} Note: {note}").format(signature=text, note=note) if note else text)
+    return signed
