@@ -62,6 +62,8 @@ def _next_step(course: Course) -> str:
         return _("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
     if course.default_pair() is None:
         return _("Every four weeks is enough; /remind can nudge you.")
+    if any(course.since_last(limb) and not course.since_baseline(limb) for limb in course.limbs):
+        return _("/visits lets you choose another baseline.")
     return ""
 
 

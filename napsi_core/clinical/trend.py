@@ -1,7 +1,7 @@
 """The points of a chart. Each is one visit's own total: nothing is carried over from another visit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple, Self
@@ -10,9 +10,6 @@ from napsi_core.clinical.changes import Change, Verdict, least_clear_change
 from napsi_core.clinical.course import Course
 from napsi_core.clinical.sites import Limb, Site
 from napsi_core.clinical.visits import Tally, Visit
-
-_UNDECIDED = (Verdict.CANT_TELL, Verdict.AWAITS_REVIEW)
-_LONGEST_LINK = 4  # Visits. A line that reached further back would cross too much of the chart.
 
 
 class Point(NamedTuple):
@@ -48,7 +45,7 @@ class Trend:
         visits = _by_latest_model(scored, limb)
         points = tuple(Point(visit, tally) for visit in visits if (tally := visit.tally(limb)))
         unnamed = tuple(Point(visit, tally) for visit in visits if (tally := visit.unnamed(limb)))
-        links = tuple(filter(None, (_link(points[:index], point, course.sigma) for index, point in enumerate(points))))
+        links = tuple(_links(points, course.sigma))
         counts = Counter(point.tally.sites for point in points)
         usual = max(counts, key=lambda sites: (counts[sites], len(sites)), default=frozenset())
         baseline = course.baseline(limb)
@@ -71,18 +68,20 @@ class Trend:
 
 
 def _by_latest_model(visits: Sequence[Visit], limb: Limb) -> tuple[Visit, ...]:
-    models = [[nail.model for nail in v.nails if nail.limb is limb and nail.score and not nail.review] for v in visits]
+    models = [
+        [nail.model for nail in visit.nails if nail.limb is limb and nail.score and not nail.review] for visit in visits
+    ]
     latest = next((used[-1] for used in reversed(models) if used), None)
     return tuple(visit for visit, used in zip(visits, models, strict=True) if set(used) <= {latest})
 
 
-def _link(earlier_points: Sequence[Point], later: Point, sigma: float) -> Link | None:
-    for earlier in reversed(earlier_points[-_LONGEST_LINK:]):
-        if earlier.tally.sites == later.tally.sites:
-            change = Change.between(earlier.visit, later.visit, later.tally.limb, sigma)
-            if change and change.verdict not in _UNDECIDED:
-                return Link(earlier, later, is_exact=change.range.low == change.range.high)
-    return None
+def _links(points: Sequence[Point], sigma: float) -> Iterator[Link]:
+    last_with: dict[frozenset[Site], Point] = {}
+    for later in points:
+        earlier, last_with[later.tally.sites] = last_with.get(later.tally.sites), later
+        change = Change.between(earlier.visit, later.visit, later.tally.limb, sigma) if earlier else None
+        if earlier and change and change.verdict not in (Verdict.CANT_TELL, Verdict.AWAITS_REVIEW):
+            yield Link(earlier, later, is_exact=change.range.low == change.range.high)
 
 
 def _noise(baseline: Tally, sigma: float) -> range:

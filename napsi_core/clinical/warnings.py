@@ -21,6 +21,10 @@ def raises_warning(reading: Reading) -> bool:
 
 def is_warned(readings: Iterable[Reading], *, dismissed: bool = False) -> bool:
     """Of one picture of a nail, with what each model made of it. Only a clinician takes a warning back."""
+    readings = list(readings)
+    if any(reading.state is NailState.POLISH for reading in readings):
+        # A pending reading never looked for polish, so it is no witness that the nail was bare.
+        readings = [reading for reading in readings if reading.state is not NailState.PENDING]
     return not dismissed and any(map(raises_warning, readings))
 
 

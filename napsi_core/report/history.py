@@ -25,7 +25,8 @@ def history_picture(course: Course, since: date | None = None) -> bytes:
     blocks = layout.warning(wording.warnings(course.warnings))
     for limb, latest in shown.items():
         headline = _("{day}: {total}").format(day=day(latest.day), total=wording.limb_total(latest, limb))
-        blocks.append(layout.paragraph(Span(headline, 38, bold=True)))
+        blocks += [layout.title(str(wording.NAILS_OF[limb]))] if len(shown) > 1 else []
+        blocks.append(layout.paragraph(Span(headline, 36, bold=True)))
         if statement := verdicts.since_baseline(course, limb):
             blocks += [layout.paragraph(Span(statement.claim, BODY, bold=True)), layout.note(statement.basis)]
         blocks.append(_chart(course, Trend.of(course, limb).since(first_day), height=14 if len(shown) == 1 else 9))

@@ -1,4 +1,4 @@
-"""An A4 page to take to an appointment, and a second one if there are both fingernails and toenails."""
+"""A report to take to an appointment: an A4 page for each limb, and more only where the text needs them."""
 
 import logging
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from napsi_core.clinical.visits import Nail, Visit
 from napsi_core.language import N_, _, day, listing
 from napsi_core.report import layout, style, verdicts, wording
 from napsi_core.report.comparison import LoadCrop
-from napsi_core.report.sheet import Sheet
+from napsi_core.report.sheet import LINE_HEIGHT, Sheet
 from napsi_core.report.tile import MARKS, nail_tile, out_of_eight
 from napsi_core.report.timeline import draw_charts
 
@@ -25,10 +25,10 @@ matplotlib.rcParams["pdf.fonttype"] = 42  # Real text, which can be searched and
 logging.getLogger("fontTools").setLevel(logging.WARNING)  # It would log every letter that a report uses.
 
 _A4 = 595, 842  # Points.
-_MARGIN = 34
+_MARGIN, _EM = 34, 7.5
+_FOOTER_TOP = _A4[1] - _MARGIN - 2 * _EM
 _TILE, _TILE_GAP = (200, 220), 10  # Pixels.
-_LOWEST_CHART, _TALLEST_CHART = 7, 24  # Ems.
-_MOST_REVIEWS = 5
+_NAILS_HEIGHT, _LOWEST_CHART, _TALLEST_CHART = 28, 7, 24  # Ems.
 _ABOUT = N_(
     "NAPSI (Rich and Scher, 2003): each quadrant of a nail scores 1 for any matrix sign and 1 for any bed sign, so 0–8 "
     "a nail. Fungus and injury score too. Fingernails and toenails are never added together. Reviewers' credentials "
@@ -37,65 +37,85 @@ _ABOUT = N_(
 
 
 def report_pdf(course: Course, subject: str, today: date, load_crop: LoadCrop) -> bytes:
-    sheets = []
+    pages = _Pages(course, subject, today)
     for limb in course.limbs:
-        sheet, latest = _headed(course, subject, today), course.scored(limb)[-1]
-        _summary(sheet, course, limb, latest)
-        _nails(sheet, limb, course.baseline(limb) if course.since_baseline(limb) else None, latest, load_crop)
-        sheets += [sheet, *_charts(sheet, course, Trend.of(course, limb), _headed(course, subject, today))]
-    file = BytesIO()
-    with PdfPages(file, metadata={"Title": _("Nail psoriasis report"), "CreationDate": None}) as pages:
-        for sheet in sheets or [_headed(course, subject, today)]:
-            sheet.y = _bottom(sheet)
-            sheet.write(str(_ABOUT), 0.9, style.MUTED)
-            pages.savefig(sheet.figure)
-    return file.getvalue()
+        if limb is not course.limbs[0]:
+            pages.turn()
+        latest = course.scored(limb)[-1]
+        baseline = course.baseline(limb) if course.since_baseline(limb) else None
+        _summary(pages, course, limb, latest)
+        _nails(pages.with_room(_NAILS_HEIGHT), limb, baseline, latest, load_crop)
+        _charts(pages, course, Trend.of(course, limb))
+    return pages.as_pdf()
 
 
-def _bottom(sheet: Sheet) -> float:
-    return sheet.height - _MARGIN - 2 * sheet.em
+class _Pages:
+    """Pages get separated, so each says whose it is and carries every warning. Heights are in ems."""
+
+    def __init__(self, course: Course, subject: str, today: date) -> None:
+        self.course, self.subject, self.today = course, subject, today
+        self.sheets: list[Sheet] = []
+        self.turn()
+        if no_score := wording.why_no_score(course.visits[-1]) if course.visits else _("No scored visit yet"):
+            self.write(no_score, 1.2)
+
+    def turn(self) -> None:
+        self.sheets.append(sheet := Sheet(*_A4, em=_EM, margin=_MARGIN))
+        sheet.y = _MARGIN - 6
+        sheet.write(_("Nail psoriasis report: {subject}").format(subject=self.subject), 2, bold=True, lines=1)
+        sheet.write(_("Made on {day}.").format(day=day(self.today)) + f" {wording.CAVEAT}", colour=style.MUTED)
+        sheet.y += 0.5 * _EM
+        if warnings := wording.warnings(self.course.warnings):
+            sheet.write(f"{style.WARNING_MARK} {warnings}", 1.15, style.WARNING, bold=True, lines=20)
+            sheet.y += 0.5 * _EM
+
+    @property
+    def room(self) -> float:
+        return (_FOOTER_TOP - self.sheets[-1].y) / _EM - 1
+
+    def with_room(self, height: float) -> Sheet:
+        if height > self.room:
+            self.turn()
+        return self.sheets[-1]
+
+    def write(self, text: str, scale: float, colour: str = style.INK, *, bold: bool = False, lines: int = 3) -> None:
+        self.with_room(lines * scale * LINE_HEIGHT).write(text, scale, colour, bold=bold, lines=lines)
+
+    def as_pdf(self) -> bytes:
+        file = BytesIO()
+        with PdfPages(file, metadata={"Title": _("Nail psoriasis report"), "CreationDate": None}) as pdf:
+            for sheet in self.sheets:
+                sheet.y = _FOOTER_TOP
+                sheet.write(str(_ABOUT), 0.9, style.MUTED)
+                pdf.savefig(sheet.figure)
+        return file.getvalue()
 
 
-def _headed(course: Course, subject: str, today: date) -> Sheet:
-    """Pages get separated, so each says whose it is and carries every warning."""
-    sheet = Sheet(*_A4, em=7.5, margin=_MARGIN)
-    sheet.y = _MARGIN - 6
-    sheet.write(_("Nail psoriasis report: {subject}").format(subject=subject), 2, bold=True, lines=1)
-    sheet.write(_("Made on {day}.").format(day=day(today)) + f" {wording.CAVEAT}", colour=style.MUTED)
-    sheet.y += 0.5 * sheet.em
-    if warnings := wording.warnings(course.warnings):
-        sheet.write(f"{style.WARNING_MARK} {warnings}", 1.15, style.WARNING, bold=True, lines=12)
-        sheet.y += 0.5 * sheet.em
-    if no_score := wording.why_no_score(course.visits[-1]) if course.visits else _("No scored visit yet"):
-        sheet.write(no_score, 1.2)
-    return sheet
-
-
-def _summary(sheet: Sheet, course: Course, limb: Limb, latest: Visit) -> None:
+def _summary(pages: _Pages, course: Course, limb: Limb, latest: Visit) -> None:
     headline = _("{day}: NAPSI {total}").format(day=day(latest.day), total=wording.limb_total(latest, limb))
-    sheet.write(headline, 1.45, bold=True)
+    pages.write(headline, 1.45, bold=True)
     if tally := latest.tally(limb):
         parts = _("Matrix {matrix}, bed {bed}.").format(matrix=tally.total.matrix, bed=tally.total.bed)
-        sheet.write(" ".join([parts, *wording.hidden_pits(tally.nails)]), colour=style.MUTED)
+        pages.write(" ".join([parts, *wording.hidden_pits(tally.nails)]), 1, style.MUTED, lines=6)
     for claim, basis in verdicts.course_of(course, limb):
-        sheet.write(claim, 1.2)
+        pages.write(claim, 1.2)
         if basis:
-            sheet.write(basis, colour=style.MUTED)
-    for signature in wording.signatures(latest)[-_MOST_REVIEWS:]:
-        sheet.write(f"{style.REVIEWED_MARK} {signature}", 1.05, lines=5)
+            pages.write(basis, 1, style.MUTED, lines=6)
+    for signature in wording.signatures(latest):
+        pages.write(f"{style.REVIEWED_MARK} {signature}", 1.05, lines=8)
     if course.treatments:
         events = (
             (_("{treatment} stopped {day}") if event.stopped else _("{treatment} started {day}")).format(
-                treatment=sheet.shortened(event.name, 20 * sheet.em), day=day(event.day)
+                treatment=event.name, day=day(event.day)
             )
             for event in reversed(course.treatments)
         )
-        sheet.write(_("Treatments, latest first: {events}.").format(events="; ".join(events)), 1.05, lines=2)
-    sheet.y += 0.6 * sheet.em
+        pages.write(_("Treatments, latest first: {events}.").format(events="; ".join(events)), 1.05)
 
 
 def _nails(sheet: Sheet, limb: Limb, baseline: Visit | None, latest: Visit, load_crop: LoadCrop) -> None:
     """The latest nails, under the same ones at baseline."""
+    sheet.y += 0.6 * sheet.em
     nails = [nail for nail in latest.listed if nail.limb is limb]
     if baseline:
         same = [baseline.named.get(nail.site) for nail in nails if nail.site]
@@ -141,11 +161,9 @@ def _caption(nail: Nail) -> tuple[str, str, str]:
     return name, warning + out_of_eight(nail), wording.certainty(nail)
 
 
-def _charts(sheet: Sheet, course: Course, trend: Trend, spare: Sheet) -> list[Sheet]:
-    """The timeline takes the room that the text and the grid leave. Gives the spare sheet if it had to be used."""
-    trial = Sheet(*_A4, em=sheet.em, margin=_MARGIN)
+def _charts(pages: _Pages, course: Course, trend: Trend) -> None:
+    """The timeline takes the room that the rest leaves, which a trial drawing measures."""
+    trial = Sheet(*_A4, em=_EM, margin=_MARGIN)
     draw_charts(trial, trend, course.treatments, _LOWEST_CHART)
-    used = sheet if sheet.y + trial.y <= _bottom(sheet) - sheet.em else spare
-    room = (_bottom(used) - used.y - trial.y) / used.em - 1
-    draw_charts(used, trend, course.treatments, min(_TALLEST_CHART, _LOWEST_CHART + room))
-    return [spare] if used is spare else []
+    sheet = pages.with_room(trial.y / _EM)
+    draw_charts(sheet, trend, course.treatments, min(_TALLEST_CHART, _LOWEST_CHART + pages.room - trial.y / _EM))

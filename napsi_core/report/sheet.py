@@ -11,7 +11,7 @@ from matplotlib.ft2font import FT2Font
 from napsi_core.report import layout, style
 
 _MEASURING_SIZE = 100
-_LINE_HEIGHT = 1.35
+LINE_HEIGHT = 1.35
 
 
 class Sheet:
@@ -61,8 +61,8 @@ class Sheet:
         if len(wrapped) > lines:
             wrapped[lines - 1 :] = [self.shortened(" ".join(wrapped[lines - 1 :]), width, scale, bold=bold)]
         for part in wrapped:
-            self.text(self.left, self.y + self.em * scale * _LINE_HEIGHT / 2, part, scale, colour, bold=bold)
-            self.y += self.em * scale * _LINE_HEIGHT
+            self.text(self.left, self.y + self.em * scale * LINE_HEIGHT / 2, part, scale, colour, bold=bold)
+            self.y += self.em * scale * LINE_HEIGHT
 
     def key(self, entries: list[tuple[str, str, str]]) -> None:
         """A legend of (mark, its colour, meaning), on as many lines as it needs."""
@@ -70,12 +70,12 @@ class Sheet:
         for mark, colour, meaning in entries:
             indent, width = self.measure(f"{mark} "), self.measure(f"{mark} {meaning}")
             if x + width > self.right:
-                x, self.y = self.left, self.y + self.em * _LINE_HEIGHT
-            middle = self.y + self.em * _LINE_HEIGHT / 2
+                x, self.y = self.left, self.y + self.em * LINE_HEIGHT
+            middle = self.y + self.em * LINE_HEIGHT / 2
             self.text(x, middle, mark, colour=colour)
             self.text(x + indent, middle, meaning, colour=style.MUTED)
             x += width + self.em
-        self.y += self.em * _LINE_HEIGHT if entries else 0
+        self.y += self.em * LINE_HEIGHT if entries else 0
 
     def measure(self, text: str, scale: float = 1, *, bold: bool = False) -> float:
         return layout.font(_MEASURING_SIZE, bold).getlength(text) * self.em * scale / _MEASURING_SIZE

@@ -22,7 +22,7 @@ from napsi_core.report.tile import MARKS, starred
 
 MAX_LANES = 4
 _BAND, _REVIEWED, _TREATMENT = "#d5dbe3", "#007a5a", "#8c6bb1"
-_LOWER_BOUND = "#9aa3ad"
+_GREY = "#9aa3ad"
 _FEW_POINTS = 30  # With more, marks shrink.
 _EPOCH = date(1970, 1, 1)  # Matplotlib counts days from here.
 
@@ -87,7 +87,8 @@ class _Timeline:
         for part, colour, marker in parts:
             _join(axes, links, part, colour, self.dot * 0.13)
             axes.scatter(*_places(usual, part), (0.7 * self.dot) ** 2, colour, marker=marker, lw=0, zorder=2)
-        _join(axes, trend.links, _napsi, style.INK, self.dot * 0.12 + sheet.em * 0.07)
+        _join(axes, [link for link in trend.links if not trend.is_usual(link.later)], _napsi, _GREY, self.dot * 0.13)
+        _join(axes, links, _napsi, style.INK, self.dot * 0.12 + sheet.em * 0.07)
         for is_reviewed, colour, marker in ((False, style.INK, "s"), (True, _REVIEWED, "D")):
             points = [point for point in trend.points if bool(point.tally.reviewed) is is_reviewed]
             faces = [self._face(point, colour) for point in points]
@@ -98,7 +99,7 @@ class _Timeline:
     def _face(self, point: Point, colour: str) -> str:
         if not self.trend.is_usual(point):
             return style.PAPER
-        return _LOWER_BOUND if point.tally.is_lower_bound else colour
+        return _GREY if point.tally.is_lower_bound else colour
 
     def _figure(self, point: Point) -> str:
         total = point.tally.total
@@ -114,7 +115,7 @@ class _Timeline:
             (True, style.BED_MARK, style.BED, _("bed")),
             (bool(trend.noise), "█", _BAND, _("baseline ± noise")),
             (not all(map(trend.is_usual, trend.points)), "□", style.INK, _("other nails, so not comparable")),
-            (any(tally.is_lower_bound for tally in tallies), "■*", _LOWER_BOUND, str(MARKS[style.LOWER_BOUND_MARK])),
+            (any(tally.is_lower_bound for tally in tallies), "■*", _GREY, str(MARKS[style.LOWER_BOUND_MARK])),
             (not all(link.is_exact for link in trend.links), "···", style.INK, _("the change may be smaller")),
         )
         return [(mark, colour, meaning) for is_drawn, mark, colour, meaning in entries if is_drawn]

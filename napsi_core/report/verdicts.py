@@ -90,6 +90,8 @@ def _doubts(change: Change) -> Iterator[str]:
         yield _("The earlier photo can't show pits, so its score may be too low.")
     elif any(pair.later.hides_pits for pair in change.counted.pairs):
         yield _("The later photo can't show pits on every nail, so some signs may be hidden.")
+        if change.verdict is Verdict.BETTER and change.to_retake:
+            yield _("A lower matrix score on those nails is not counted as better.")
 
 
 def between(course: Course, earlier: Visit, later: Visit, limb: Limb) -> Statement:

@@ -248,7 +248,7 @@ def warnings(bands: Iterable[DarkBand]) -> str:
     """A record's standing warnings, each nail with the dates of its photos, or nothing."""
     days: dict[str, list[date]] = defaultdict(list)
     for nail, seen_on in bands:
-        days[_name(nail) if nail.site else _("an unnamed nail")].append(seen_on)
+        days[_name(nail)].append(seen_on)
     by_dates: dict[tuple[date, date], list[str]] = defaultdict(list)
     for name, seen in days.items():
         by_dates[min(seen), max(seen)].append(name)

@@ -81,20 +81,20 @@ _SITES = (*LEFT[:3], *TOES[:2])
 @st.composite
 def _visits(draw):
     """Alike within a visit, as real ones are: independent nails would seldom add up to a clear change."""
-    severity = draw(st.integers(0, 4))
-    part = st.integers(max(0, severity - 1), min(4, severity + 1))
-    reviews = st.builds(review, part, part)
+    severities = draw(st.integers(0, 4)), draw(st.integers(1, 3))
+    parts = [st.integers(max(0, severity - 1), min(4, severity + 1)) for severity in severities]
+    reviews = st.builds(review, *parts)
     stray_reviews = st.builds(review, st.integers(0, 4), st.integers(0, 4))
     sometimes = st.none() | reviews | stray_reviews | st.just(review())
     options = {
         "review": draw(st.sampled_from([st.none(), st.none(), reviews, stray_reviews, sometimes])),
-        "flaw": draw(st.sampled_from([st.none(), st.none(), st.just(FAR), st.sampled_from([None, *Flaw])])),
+        "flaw": draw(st.sampled_from([st.just(FAR), st.none(), st.none(), st.sampled_from([None, *Flaw])])),
         "model": draw(st.sampled_from([st.just("1")] * 6 + [st.sampled_from("12")])),
         "refused": st.sampled_from([None] * 9 + [NailState.BLURRED]),
         "warned": st.sampled_from([False] * 19 + [True]),
     }
     lacking = draw(st.sets(st.sampled_from([*_SITES, None]), max_size=2))
-    members = [draw(st.builds(nail, st.just(site), part, part, **options)) for site in (*_SITES, None)]
+    members = [draw(st.builds(nail, st.just(site), *parts, **options)) for site in (*_SITES, None)]
     return visit(draw(st.integers(0, 400)), [one for one in members if one.site not in lacking])
 
 

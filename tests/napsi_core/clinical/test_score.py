@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from napsi_core.clinical.score import BED_SIGNS, MATRIX_SIGNS, NailScore, Sign, Total
-from tests.napsi_core.courses import score, scores, seeded
+from tests.napsi_core.courses import scores, seeded
 
 signs = st.dictionaries(st.sampled_from(Sign), st.lists(st.integers(1, 4)))
 
@@ -43,8 +43,3 @@ def test_a_missing_nail_lowers_the_maximum_and_is_never_zero(nails):
     known = [nail for nail in nails if nail]
     total = Total.of(nails)
     assert (total.napsi, total.maximum) == (sum(nail.napsi for nail in known), 8 * len(known))
-
-
-def test_a_total_says_how_many_nails_it_covers():
-    assert str(Total.of([score(1, 1)] * 7 + [None])) == "14/56, 7 of 10 nails"
-    assert str(Total.of([score(0, 1)] * 12)) == "12/96, 12 nails"

@@ -8,10 +8,18 @@ import pytest
 from PIL import Image, ImageDraw
 
 from napsi_core.clinical.findings import Assessment, FoundNail, Plate
-from napsi_core.clinical.score import NailState
+from napsi_core.clinical.score import Flaw, NailState
 from napsi_core.report import wording
 from napsi_core.report.annotated import PlacedNail, annotate, annotate_assessment
-from tests.napsi_core.courses import LEFT, nail, nails, review
+from tests.napsi_core.courses import (
+    FAR,
+    FOOT,
+    LEFT,
+    TOES,
+    nail,
+    nails,
+    review,
+)
 from tests.napsi_core.report.pictures import sendable, where
 
 
@@ -32,7 +40,7 @@ def test_it_gives_each_score_the_total_and_the_caveat(written, crop):
     draw([nail(LEFT[0], 1, 2), nail(None, 4, 3, number=2), nail(LEFT[2], refused=NailState.BLURRED)], crop)
     for text in ("NAPSI 10/16 2 of 10 nails", "Thumb 3/8", "3/8 ● 1 ▲ 2 likely 2–4", "#2 7/8", "No score blurred"):
         assert text in written()
-    assert wording.CAVEAT in written()
+    assert str(wording.CAVEAT) in written()
     assert "dark band" not in written()
     assert "pits" not in written()
 
@@ -44,21 +52,45 @@ def test_a_review_stands_beside_the_models_score(written, crop):
 
 
 def test_a_dark_band_is_warned_of_even_with_no_score(written, crop):
-    draw([nail(refused=NailState.TOENAIL, pigment=True)], crop)
-    assert "Nail #1: a dark band or blotch" in written()
+    draw([nail(refused=NailState.PARTIAL, warned=True)], crop)
+    assert "Nail #1: A dark band or blotch" in written()
     assert "No nail could be scored" in written()
     assert "0/" not in written()
 
 
-def test_a_nail_too_small_for_pits_says_so(written, crop):
-    draw([nail(pits=False)], crop)
-    assert wording.NO_PITS in written()
+@pytest.mark.parametrize(
+    ("flaw", "cause", "remedy"),
+    [
+        (Flaw.TOO_FAR, "Too small", "Come closer"),
+        (Flaw.BLURRED, "Too blurred", "hold still"),
+        (Flaw.TOO_DARK, "Too dark", "more light"),
+        (Flaw.TOO_BRIGHT, "Too bright", "flash off"),
+    ],
+)
+def test_hidden_pits_mark_a_lower_bound_and_say_what_to_do(written, crop, flaw, cause, remedy):
+    draw([nail(LEFT[0], 1, 2, flaw=flaw), nail(LEFT[1], 1, 1)], crop)
+    for text in ("NAPSI 5/16*", "Thumb 3/8*", "Index 2/8 ", f"* {cause} to show pits", remedy):
+        assert text in written()
+    assert "likely 2–4" not in written()
+
+
+def test_toenails_have_a_total_of_their_own(written, crop):
+    draw([nail(LEFT[0], 1, 2), nail(TOES[0], 4, 1), nail(None, 0, 1, limb=FOOT, number=3)], crop)
+    for text in ("NAPSI 3/8 1 of 10 nails", "NAPSI 6/16 2 of 10 toenails", "Left big toe", "Toenail #3"):
+        assert text in written()
+
+
+@pytest.mark.parametrize(("state", "warns"), [(NailState.POLISH, False), (NailState.BLURRED, True)])
+def test_a_fresh_photo_warns_by_the_same_rule_as_a_stored_one(written, crop, state, warns):
+    found = FoundNail(Plate(300, 200, 80, 90, 0), FOOT, None, {}, nail(refused=state, warned=True).reading, crop)
+    annotate_assessment(Assessment("1", 640, 480, Image.new("RGB", (640, 480)), None, (found,)))
+    assert ("dark band" in written()) is warns
 
 
 @pytest.mark.parametrize("size", [(32, 32), (2560, 1920), (720, 2560), (2560, 40), (40, 2560)])
 @pytest.mark.parametrize("count", [0, 1, 2, 5, 7, 45])
 def test_any_photo_gives_a_picture_that_a_phone_can_show(crop, size, count):
-    picture = sendable(draw(nails([None] * count, 2, 2, pigment=True, pits=False), crop, size))
+    picture = sendable(draw(nails([None] * count, 2, 2, warned=True, flaw=FAR), crop, size))
     assert picture.width == 1080
     assert picture.height <= (1700 if count <= 5 else 3000)
 
@@ -77,10 +109,10 @@ def test_a_tall_photo_is_cut_round_its_nail_and_nothing_covers_it(crop, y):
 
 def test_stored_records_give_the_same_picture_as_the_assessment(crop):
     photo, stored = Image.new("RGB", (640, 480), "grey"), in_a_row(nails(LEFT, 1, 2), crop)
-    found = tuple(FoundNail(one.plate, one.nail.hand, one.nail.finger, one.nail.reading, crop) for one in stored)
+    found = tuple(FoundNail(one.plate, one.nail.limb, one.nail.site, {}, one.nail.reading, crop) for one in stored)
     fresh = annotate_assessment(Assessment("1", 1280, 960, photo, None, found))
     assert annotate(photo, stored, 1280) == fresh
-    renamed = [replace(stored[0], nail=replace(stored[0].nail, hand=None, finger=None)), *stored[1:]]
+    renamed = [replace(stored[0], nail=replace(stored[0].nail, site=None)), *stored[1:]]
     assert annotate(photo, renamed, 1280) != fresh
 
 

@@ -4,7 +4,12 @@ from napsi_core.clinical.findings import Explanation
 from napsi_core.clinical.score import Sign
 from napsi_core.report import style
 from napsi_core.report.explanation import explanation_picture
-from tests.napsi_core.courses import LEFT, nail, nails, review
+from tests.napsi_core.courses import (
+    LEFT,
+    nail,
+    nails,
+    review,
+)
 from tests.napsi_core.report.pictures import sendable, where
 
 COLD = np.zeros((12, 12), np.float32)
@@ -40,4 +45,4 @@ def test_nails_that_scored_zero_are_listed(written, crop):
 def test_very_many_nails_still_fit(written, crop):
     explanation = Explanation(hot(5, 5), hot(3, 5), frozenset(Sign))
     sendable(explanation_picture([(one, crop, explanation) for one in nails([None] * 40, 1, 1)]))
-    assert "And 28 more." in written()
+    assert "And 28 more nails" in written()

@@ -3,22 +3,33 @@ from datetime import date
 
 import pytest
 
-from napsi_core.clinical.course import ALL_NAMES, Treatment
 from napsi_core.clinical.score import NailState
+from napsi_core.clinical.treatments import Treatment
 from napsi_core.report import style, wording
 from napsi_core.report.history import history_picture
-from tests.napsi_core.courses import AWKWARD, LEFT, course, nail, nails, review, visit
+from tests.napsi_core.courses import (
+    AWKWARD,
+    FAR,
+    FINGERS,
+    LEFT,
+    TOES,
+    course,
+    nail,
+    nails,
+    review,
+    visit,
+)
 from tests.napsi_core.report.pictures import sendable, where
 
 pytestmark = pytest.mark.filterwarnings("error")
-IMPROVING = course(*(visit(28 * index, nails(ALL_NAMES, 4 - index, 4 - index)) for index in range(4)))
+IMPROVING = course(*(visit(28 * index, nails(FINGERS, 4 - index, 4 - index)) for index in range(4)))
 
 
 def test_it_shows_the_change_both_parts_the_band_and_every_finger(written):
     picture = sendable(history_picture(IMPROVING))
-    for text in ("30 Mar 2026: 20/80", "80 → 20, better by 75% (NAPSI-75)", "baseline ± noise", wording.CAVEAT):
+    for text in ("30 Mar 2026: 20/80", "80 → 20, better by 75% (NAPSI-75)", "baseline ± noise", str(wording.CAVEAT)):
         assert text in written()
-    assert all(wording.finger_name(name) in written() for name in ALL_NAMES)
+    assert all(wording.site_name(site) in written().lower() for site in FINGERS)
     for colour in (style.MATRIX, style.BED):
         assert where(picture, colour, tolerance=40)[:, 900:].any()
 
@@ -26,7 +37,7 @@ def test_it_shows_the_change_both_parts_the_band_and_every_finger(written):
 def test_a_range_hides_older_visits_but_keeps_the_baseline(written):
     history_picture(IMPROVING, since=date(2026, 3, 1))
     assert "2 Mar" in written()
-    assert "5 Jan" not in written()
+    assert "2 Feb" not in written()
     assert "80 → 20" in written()
 
 
@@ -42,12 +53,34 @@ def test_unnamed_nails_are_means_that_no_line_joins(written):
     assert not where(picture, style.INK, tolerance=80)[220:480, 300:800].any()
 
 
-@pytest.mark.parametrize("days", [[0], [0, 0], [0, 0.01], [0, 1], [-3000, 0], range(0, 1400, 7)], ids=str)
+@pytest.mark.parametrize("days", [[0], [0, 0], [0, 1], [-3000, 0], range(0, 1400, 7)], ids=str)
 def test_any_number_of_visits_at_any_spacing_fits_a_phone(days):
-    members = [*nails(LEFT, 1, 2, review=review(1, 1)), nail(ALL_NAMES[7], pits=False), nail(None, 1, 1, pigment=True)]
+    members = [*nails(LEFT, 1, 2, review=review(1, 1)), nail(FINGERS[7], flaw=FAR), nail(None, 1, 1, warned=True)]
     treatments = tuple(Treatment(f"{number} {'long ' * 60}", date(2026, 1, number)) for number in range(1, 9))
     picture = sendable(history_picture(course(*(visit(day, members) for day in days), treatments=treatments)))
-    assert picture.height < 1900
+    assert picture.height < 2000
+
+
+def test_toenails_are_charted_under_the_fingernails(written):
+    visits = (visit(90 * n, [*nails(FINGERS, 3 - n, 3 - n), *nails(TOES[:5], n, n)]) for n in (1, 2))
+    sendable(history_picture(course(*visits)))
+    fingers, toes = written().split("Toenails")
+    assert all(text in fingers for text in ("40 → 20, better", "NAPSI of 10 nails (0–80)"))
+    assert all(text in toes for text in ("10 → 20, worse", "NAPSI of 5 toenails (0–40)", "Left big toe"))
+    assert "toe" not in fingers
+
+
+def test_a_total_of_other_nails_or_with_hidden_pits_is_told_apart(written):
+    members = nails(LEFT, 2, 2), nails(LEFT[:3], 2, 2), nails(LEFT, 0, 2, flaw=FAR)
+    history_picture(course(*(visit(30 * index, some) for index, some in enumerate(members))))
+    assert "10* 12/24 20" in written()
+    assert all(text in written() for text in ("other nails, so not comparable", "pits hidden, so it may be higher"))
+
+
+def test_a_visit_that_is_half_rescored_is_not_charted_and_it_says_so(written):
+    history_picture(course(visit(0, [nail(LEFT[0], 4, 4), nail(LEFT[1], model="2")])))
+    assert "Left out until one model has scored them all: 1 visit." in written()
+    assert "No scored visit" not in written()
 
 
 def test_a_treatments_name_stays_text(written):

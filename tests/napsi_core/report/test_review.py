@@ -1,23 +1,22 @@
-from napsi_core.clinical.course import ALL_NAMES
 from napsi_core.clinical.score import NailScore, NailState
 from napsi_core.report import wording
 from napsi_core.report.review import review_picture, review_sheet
-from tests.napsi_core.courses import LEFT, nail, nails
+from tests.napsi_core.courses import FINGERS, LEFT, TOES, nail, nails
 from tests.napsi_core.report.pictures import sendable
 
 
 def test_the_draft_is_shown_with_the_models_answer(written, crop):
     sendable(review_picture(nail(LEFT[3], 1, 0), crop, NailScore.of([4, 1], [2])))
-    for text in ("Left ring: 3/8", "matrix 2 (in 1, 4)", "bed 1 (in 2)", "Model: matrix 1, bed 0"):
+    for text in ("Left ring: 3/8", "matrix 2 (in 1, 4)", "bed 1 (in 2)", "Model: 1 (matrix 1, bed 0)"):
         assert text in written()
 
 
 def test_a_refused_nail_says_why(written, crop):
-    sendable(review_picture(nail(refused=NailState.BLURRED, pigment=True), crop, None))
+    sendable(review_picture(nail(refused=NailState.BLURRED, warned=True), crop, None))
     assert "Model: no score, blurred" in written()
     assert "dark band" in written()
 
 
 def test_the_sheet_shows_every_nail(written, crop):
-    sendable(review_sheet([(one, crop) for one in nails(ALL_NAMES, 1, 1)]))
-    assert all(wording.finger_name(name) in written() for name in ALL_NAMES)
+    sendable(review_sheet([(one, crop) for one in nails(FINGERS + TOES, 1, 1)], []))
+    assert all(wording.site_name(site) in written().lower() for site in FINGERS + TOES)

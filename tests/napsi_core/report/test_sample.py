@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from napsi_core.clinical.score import Finger, Hand, Total
+from napsi_core.clinical.score import Total
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
 from napsi_core.report.sample import drawn_hand, drawn_plates
 from napsi_core.vision.assessor import Assessor
 
@@ -15,16 +16,16 @@ def assessor():
 def test_it_says_that_it_is_drawn_and_depends_on_its_arguments_alone(written):
     again = drawn_hand.__wrapped__()
     assert "Drawn, not a photo" in written()
-    assert again == drawn_hand() != drawn_hand(Hand.RIGHT, 1)
+    assert again == drawn_hand() != drawn_hand(Side.RIGHT, 1)
 
 
-@pytest.mark.parametrize(("hand", "seed"), [(Hand.LEFT, 0), (Hand.RIGHT, 1)])
-def test_the_shipped_models_find_name_and_score_its_nails(assessor, hand, seed):
-    found, drawn = assessor.assess(drawn_hand(hand, seed)).nails, drawn_plates(hand, seed)
+@pytest.mark.parametrize(("side", "seed"), [(Side.LEFT, 0), (Side.RIGHT, 1)])
+def test_the_shipped_models_find_name_and_score_its_nails(assessor, side, seed):
+    found, drawn = assessor.assess(drawn_hand(side, seed)).nails, drawn_plates(side, seed)
     assert len(found) == 5
-    assert {(nail.hand, nail.finger) for nail in found} == {(hand, finger) for finger in Finger}
+    assert {nail.site for nail in found} == {Site(Limb.HAND, side, digit) for digit in Digit}
     for nail in found:
-        plate = drawn[nail.finger]
+        plate = drawn[nail.site.digit]
         assert math.dist((nail.plate.x, nail.plate.y), (plate.x, plate.y)) < plate.width / 4
         assert nail.reading.score
         assert not nail.reading.pigment

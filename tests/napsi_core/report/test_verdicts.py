@@ -1,0 +1,86 @@
+from datetime import timedelta
+
+import pytest
+
+from napsi_core.clinical.treatments import Treatment
+from napsi_core.report import verdicts
+from tests.napsi_core.courses import (
+    FAR,
+    HAND,
+    LEFT,
+    RIGHT,
+    SHAKEN,
+    START,
+    adding_up_to,
+    change,
+    course,
+    nail,
+    nails,
+    review,
+    visit,
+)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        (adding_up_to(0, 10), adding_up_to(15, 2, flaw=FAR), "10 → 17, worse by at least 7 points"),
+        (adding_up_to(20, 9), adding_up_to(0, 0, flaw=FAR), "29 → 0, better by at least 31%"),
+        (adding_up_to(10, 2), adding_up_to(4, 2, flaw=SHAKEN), "12 → 6, can't tell: the change is between −6 and 0"),
+        (
+            adding_up_to(20, 9),
+            adding_up_to(9, 9, reviewed=(17, 17)),
+            "29 → 34, no verdict until the earlier visit is reviewed too",
+        ),
+        (
+            adding_up_to(9, 9, reviewed=(17, 17)),
+            adding_up_to(20, 9),
+            "34 → 29, no verdict until the later visit is reviewed too",
+        ),
+        (adding_up_to(16, 16), adding_up_to(7, 7), "32 → 14, better by 56% (NAPSI-50)"),
+        (adding_up_to(0, 0), adding_up_to(5, 0), "0 → 5, worse by 5 points"),
+        (adding_up_to(0, 1), adding_up_to(0, 0), "1 → 0, no clear change"),
+        (
+            [nail(LEFT[0], review=review(4, 4)), nail(LEFT[1])],
+            [nail(LEFT[0]), nail(LEFT[1], review=review(0, 0))],
+            "8 → 0, no verdict until both visits are fully reviewed",
+        ),
+    ],
+)
+def test_the_words_for_each_verdict(before, after, words):
+    assert verdicts.verdict(change(before, after), from_baseline=True) == words
+
+
+def test_the_basis_says_how_many_nails_and_which_scores():
+    found = change(nails(LEFT, review=review(1, 1)), nails(LEFT[:3], review=review(1, 1)))
+    assert verdicts.basis(found) == "Same 3 nails, reviewed scores. Under 3 points may be noise."
+
+
+def test_cant_tell_asks_again_only_for_photos_that_can_be_taken_again():
+    sharp, shaken = nails(LEFT, 3, 0), [*nails(LEFT[:2], 0, 0, flaw=SHAKEN), *nails(LEFT[2:], 3, 0, flaw=FAR)]
+    asking = "please photograph again: left thumb and left index. Tap the nail to focus, and hold still."
+    assert verdicts.basis(change(sharp, shaken)).endswith(asking)
+    assert verdicts.basis(change(shaken, sharp)).endswith("so its score may be too low.")
+
+
+def claims(*visits, **options):
+    return [statement.claim for statement in verdicts.course_of(course(*visits, **options), HAND)]
+
+
+def test_a_response_is_counted_from_the_baseline_and_from_a_treatments_start_but_not_from_the_last_visit():
+    visits = [visit(84 * index, nails(LEFT, points, points)) for index, points in enumerate((4, 3, 2, 1))]
+    treatments = Treatment("Cream", START - timedelta(90)), Treatment("{Pills}", START + timedelta(84))
+    assert claims(*visits, treatments=treatments) == [
+        "Since the last visit (22 Jun 2026): 20 → 10, better by 50%.",
+        "Since baseline (5 Jan 2026): 40 → 10, better by 75% (NAPSI-75).",
+        "The effect of Cream is unknown: no visit lies near its start (7 Oct 2025).",
+        "After 24 weeks of {Pills}, against 30 Mar 2026: 30 → 10, better by 66% (NAPSI-50).",
+    ]
+
+
+def test_it_says_why_there_is_no_change_from_the_baseline():
+    left, right, again = visit(0, nails(LEFT)), visit(30, nails(RIGHT)), visit(60, nails(RIGHT))
+    assert claims(left) == ["A change can be given from the second visit on."]
+    assert claims(left, right) == [str(verdicts.NOT_COMPARABLE)]
+    assert claims(left, right, again)[-1] == "No nail can be compared with the baseline (5 Jan 2026)."
+    assert claims(right, again, baseline_id=again.id)[-1] == "The latest visit is the baseline."
