@@ -19,7 +19,7 @@ from bot.service import intake
 from bot.service.delivery import Delivery
 from bot.service.dispatch import Dispatch, listen
 from bot.service.downloads import Downloads
-from bot.service.handling import Chores, Inbox, Results
+from bot.service.handling import Chores, Inbox, Notices, Results
 from bot.service.loops import Store, pause_after, report
 from bot.texts import general
 from napsi_core.records.database import SERVICE_PATIENCE_SECONDS, Database
@@ -73,13 +73,15 @@ async def _serve(settings: Settings, telegram: ExtBot[int], store: Store) -> Non
     context = Context(settings, telegram.username)
     inbox, results, chores = Inbox(store, context), Results(store, context), Chores(store, context)
     downloads, delivery = Downloads(store, telegram), Delivery(store, telegram, context)
-    dispatch = Dispatch(store, jobs.connect(settings))
-    inbox.followers = [delivery, downloads, dispatch, results]
+    dispatch, notices = Dispatch(store, jobs.connect(settings)), Notices(store, context)
+    inbox.followers = [delivery, downloads, dispatch, results, notices]
     downloads.followers = [dispatch, results]
-    results.followers = chores.followers = [delivery, dispatch]
+    results.followers = [delivery, dispatch, notices]
+    notices.followers = chores.followers = [delivery, dispatch]
 
-    tasks = [asyncio.create_task(loop.run()) for loop in (inbox, downloads, dispatch, results, delivery, chores)]
-    tasks.append(asyncio.create_task(listen(jobs.redis_url(settings), [results, delivery, dispatch])))
+    loops = inbox, downloads, dispatch, results, notices, delivery, chores
+    tasks = [asyncio.create_task(loop.run()) for loop in loops]
+    tasks.append(asyncio.create_task(listen(settings, [results, notices, delivery, dispatch])))
     log.info("Bot ready, as @%s", telegram.username)
     try:
         await intake.poll(telegram, store, inbox)
@@ -98,7 +100,7 @@ async def _introduce(telegram: ExtBot[int]) -> None:
         try:
             await telegram.initialize()
             await telegram.delete_webhook()
-            await telegram.set_my_commands([BotCommand(*entry) for entry in general.MENU.items()])
+            await telegram.set_my_commands([BotCommand(name, str(purpose)) for name, purpose in general.MENU.items()])
             return
         except InvalidToken:
             raise StartupError(intake.TOKEN_REFUSED) from None

@@ -9,10 +9,13 @@ from PIL.Image import Image
 from sqlalchemy.orm import Session
 
 from bot.texts.clinic import subject_name
-from napsi_core.clinical import course
-from napsi_core.records import access, export, people, photos, reviews
-from napsi_core.records.courses import course_of, load_course, load_visit, photo_nails
+from napsi_core.clinical import visits
+from napsi_core.clinical.course import Course
+from napsi_core.clinical.warnings import standing
+from napsi_core.records import export, people, photos, reviews
+from napsi_core.records.courses import load_course, load_excerpt, load_visit, photo_nails
 from napsi_core.records.tables import Account, Photo, Subject, Visit
+from napsi_core.records.worklist import Case, worklist
 from napsi_core.report import spreadsheet
 from napsi_core.report.annotated import PlacedNail, annotate
 from napsi_core.report.comparison import comparison_picture
@@ -25,7 +28,7 @@ P = ParamSpec("P")
 
 
 class Attachment(NamedTuple):
-    maker: str
+    key: str
     arguments: list[Any]
 
 
@@ -34,108 +37,116 @@ class Desk:
     session: Session
     zone: tzinfo
 
-    def crop(self, nail: course.Nail) -> Image:
-        return photos.load_crop(self.session, int(nail.id))
+    def crop(self, nail: visits.Nail) -> Image:
+        return photos.load_crop(self.session, nail.id)
 
-    def course(self, subject_id: int) -> course.Course:
+    def course(self, subject_id: int) -> Course:
         return load_course(self.session, subject_id, self.zone)
 
 
 _makers: dict[str, Callable[..., bytes]] = {}
 
 
-def recipe(maker: Callable[Concatenate[Desk, P], bytes]) -> Callable[P, Attachment]:
-    """Calling the decorated function only notes its arguments; `make` runs it."""
-    _makers[maker.__name__] = maker
+def recipe(key: str) -> Callable[[Callable[Concatenate[Desk, P], bytes]], Callable[P, Attachment]]:
+    """Calling the decorated function only notes its arguments; `make` runs it.
 
-    def note(*arguments: P.args, **_: P.kwargs) -> Attachment:
-        return Attachment(maker.__name__, list(arguments))
+    Unsent replies outlive an upgrade, so a key never changes, nor the meaning of its arguments.
+    """
 
-    return note
+    def register(maker: Callable[Concatenate[Desk, P], bytes]) -> Callable[P, Attachment]:
+        _makers[key] = maker
+        return lambda *arguments, **_: Attachment(key, list(arguments))
+
+    return register
 
 
 def make(attachment: Attachment, zone: tzinfo, session: Session) -> bytes:
-    return _makers[attachment.maker](Desk(session, zone), *attachment.arguments)
+    return _makers[attachment.key](Desk(session, zone), *attachment.arguments)
 
 
-@recipe
+@recipe("annotated")
 def annotated(desk: Desk, photo_id: int, /) -> bytes:
     photo = desk.session.get_one(Photo, photo_id)
-    plates = {str(nail.id): photos.plate_of(nail) for nail in photo.nails}
+    plates = {nail.id: nail.plate for nail in photo.nails}
     placed = [PlacedNail(nail, plates[nail.id], desk.crop(nail)) for nail in photo_nails(desk.session, photo)]
     assert photo.width
     return annotate(photos.load_photo(desk.session, photo), placed, photo.width)
 
 
-@recipe
+@recipe("history")
 def history(desk: Desk, subject_id: int, since_ordinal: int | None, /) -> bytes:
     return history_picture(desk.course(subject_id), date.fromordinal(since_ordinal) if since_ordinal else None)
 
 
-@recipe
+@recipe("comparison")
 def comparison(desk: Desk, subject_id: int, earlier_id: int, later_id: int, /) -> bytes:
     whole = desk.course(subject_id)
-    by_id = {int(visit.id): visit for visit in whole.visits}
+    by_id: dict[int, visits.Visit] = {visit.id: visit for visit in whole.visits}
     return comparison_picture(whole, by_id[earlier_id], by_id[later_id], desk.crop)
 
 
-@recipe
-def visit_sheet(desk: Desk, visit_id: int, drafter_id: int | None, /) -> bytes:
+@recipe("visit_sheet")
+def visit_sheet(desk: Desk, visit_id: int, drafter_id: int | None, revision: int | None = None, /) -> bytes:
     session, visit = desk.session, desk.session.get_one(Visit, visit_id)
-    drafter = session.get_one(Account, drafter_id) if drafter_id else None
-    shown = reviews.with_draft(session, visit, drafter) if drafter else load_visit(session, visit)
-    return review_sheet([(nail, desk.crop(nail)) for nail in shown.listed])
+    if drafter_id is None:
+        shown = load_visit(session, visit)
+    else:
+        as_of = max(revision, visit.signable_from) if revision else None  # What its Sign button would sign.
+        shown = reviews.with_draft(session, visit, session.get_one(Account, drafter_id), revision=as_of)
+    return review_sheet([(nail, desk.crop(nail)) for nail in shown.listed], standing([shown]))
 
 
-@recipe
+@recipe("nail_in_review")
 def nail_in_review(desk: Desk, nail_id: int, visit_id: int, drafter_id: int, /) -> bytes:
     session = desk.session
     draft = reviews.with_draft(session, session.get_one(Visit, visit_id), session.get_one(Account, drafter_id))
-    nail = next(nail for nail in draft.nails if nail.id == str(nail_id))
+    nail = next(nail for nail in draft.nails if nail.id == nail_id)
     return review_picture(nail, desk.crop(nail), nail.score)
 
 
-@recipe
+@recipe("qr_code")
 def qr_code(_desk: Desk, link: str, /) -> bytes:
     return qr_picture(link)
 
 
-@recipe
+@recipe("report")
 def report(desk: Desk, subject_id: int, reader_id: int, /) -> bytes:
     name = subject_name(desk.session.get_one(Subject, subject_id), reader_id)
     return report_pdf(desk.course(subject_id), name, datetime.now(desk.zone).date(), desk.crop)
 
 
-@recipe
+@recipe("own_nails")
 def own_nails(desk: Desk, account_id: int, /) -> bytes:
     return spreadsheet.nails_csv(_own_courses(desk, account_id))
 
 
-@recipe
+@recipe("own_treatments")
 def own_treatments(desk: Desk, account_id: int, /) -> bytes:
     return spreadsheet.treatments_csv(_own_courses(desk, account_id))
 
 
-@recipe
+@recipe("own_records")
 def own_records(desk: Desk, account_id: int, /) -> bytes:
     return export.everything_as_json(desk.session, desk.session.get_one(Account, account_id))
 
 
-@recipe
+@recipe("own_pictures")
 def own_pictures(desk: Desk, account_id: int, first_id: int, last_id: int, /) -> bytes:
-    return export.pictures_as_zip(desk.session, desk.session.get_one(Account, account_id), first_id, last_id)
+    return export.pictures_as_zip(
+        desk.session, desk.session.get_one(Account, account_id), export.Archive(first_id, last_id)
+    )
 
 
-@recipe
+@recipe("patients_nails")
 def patients_nails(desk: Desk, account_id: int, /) -> bytes:
-    def course_for(case: access.Case) -> course.Course:
-        return course_of(desk.session, [case.visit], desk.zone) if case.visit else desk.course(case.subject.id)
+    def course_for(case: Case) -> Course:
+        return load_excerpt(desk.session, case.visit, desk.zone) if case.visit else desk.course(case.subject.id)
 
-    cases = access.worklist(desk.session, desk.session.get_one(Account, account_id))
+    cases = worklist(desk.session, desk.session.get_one(Account, account_id))
     return spreadsheet.nails_csv((_row_name(case.subject, account_id), course_for(case)) for case in cases)
 
 
-def _own_courses(desk: Desk, account_id: int) -> list[tuple[str, course.Course]]:
+def _own_courses(desk: Desk, account_id: int) -> list[tuple[str, Course]]:
     subjects = people.subjects_of(desk.session, desk.session.get_one(Account, account_id))
     return [(subject_name(subject, account_id), desk.course(subject.id)) for subject in subjects]
 

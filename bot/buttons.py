@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from enum import StrEnum, auto
 from typing import NamedTuple, TypeVar
 
+from bot.texts import Text
+from napsi_core.actions.access import UnavailableError
+from napsi_core.clinical.filing import EARLIEST_DAY
+
 T = TypeVar("T")
 _DATA = re.compile(r"([a-z_]+)((?::[0-9]{1,9}){0,4})")
+Value = int | bool | date
 
 
 class Action(StrEnum):
@@ -16,6 +22,7 @@ class Action(StrEnum):
     CANCEL = auto()
     RESEARCH = auto()
     DELETE_ALL = auto()
+    KEEP_ALL = auto()
     REMIND = auto()
 
     PHOTO = auto()
@@ -25,6 +32,7 @@ class Action(StrEnum):
     NAME_ALL = auto()
     OTHER_HAND = auto()
     NAIL_MENU = auto()
+    OTHER_LIMB_MENU = auto()
     NAME_NAIL = auto()
     DROP_NAIL = auto()
     UNDO_RETAKE = auto()
@@ -43,6 +51,7 @@ class Action(StrEnum):
     VISIT = auto()
     BASELINE = auto()
     DELETE_VISIT = auto()
+    KEEP_VISIT = auto()
     COMPARE_LATEST = auto()
     COMPARE_MENU = auto()
     COMPARE = auto()
@@ -66,6 +75,7 @@ class Action(StrEnum):
     ASK_NOTE = auto()
     TYPED_NOTE = auto()
     SIGN = auto()
+    DISMISS = auto()
 
     PATIENTS = auto()
     PATIENTS_CSV = auto()
@@ -75,10 +85,7 @@ class Action(StrEnum):
     CHOOSE = auto()
     SCORE_ONLY = auto()
     DELETE_PATIENT = auto()
-
-
-class StaleButtonError(Exception):
-    """The button's data fits nothing, or no longer does."""
+    KEEP_PATIENT = auto()
 
 
 class Button(NamedTuple):
@@ -89,24 +96,33 @@ class Button(NamedTuple):
 Keyboard = Sequence[Sequence[Button]]
 
 
-def encode(action: Action, *numbers: int) -> str:
-    return ":".join([action, *(f"{number:d}" for number in numbers)])
+def encode(action: Action, *values: Value) -> str:
+    return ":".join([action, *(f"{value.toordinal() if isinstance(value, date) else value:d}" for value in values)])
 
 
 def decode(data: str) -> tuple[Action, list[int]]:
     match = _DATA.fullmatch(data)
     if not match or match[1] not in list(Action):
-        raise StaleButtonError
+        raise UnavailableError
     return Action(match[1]), [int(number) for number in match[2].split(":")[1:]]
 
 
-def button(label: str, action: Action, *numbers: int) -> Button:
-    return Button(label, encode(action, *numbers))
+def as_value(number: int, kind: type[Value]) -> Value:
+    """One of a button's numbers, as the type that its handler asks for."""
+    if kind is bool:
+        return pick((False, True), number)
+    if kind is date and not EARLIEST_DAY.toordinal() <= number <= date.max.toordinal():
+        raise UnavailableError
+    return date.fromordinal(number) if kind is date else number
+
+
+def button(label: Text, action: Action, *values: Value) -> Button:
+    return Button(str(label), encode(action, *values))
 
 
 def pick(options: Sequence[T], index: int) -> T:
     if index >= len(options):
-        raise StaleButtonError
+        raise UnavailableError
     return options[index]
 
 

@@ -1,21 +1,20 @@
 """One person's side of a conversation, for the length of one transaction."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
 from typing import Self, TypeVar
 
 from sqlalchemy.orm import Session
 from telegram.constants import MediaGroupLimit
 
 from bot.attachments import Attachment
-from bot.buttons import Action, Keyboard, button, encode
+from bot.buttons import Action, Keyboard, Value, button, encode
 from bot.incoming import Incoming
 from bot.outgoing import Edit, Outgoing, fits_caption, split
-from bot.texts import clinic, labels
+from bot.texts import Text, clinic, labels
+from napsi_core.actions.access import Actor, Record, Right, UnavailableError, authorise
 from napsi_core.records import people
-from napsi_core.records.access import AccessDeniedError, Record, Right, authorise
-from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Account, Job, JobKind, Picture, Reply, Subject
 from napsi_core.runtime.settings import Settings
 
@@ -35,23 +34,20 @@ class Context:
         return f"https://t.me/{self.username}?start={payload}"
 
 
-@dataclass
-class Chat:
-    session: Session
+@dataclass(frozen=True)
+class Chat(Actor):
+    """Every reply says whose record it is `about`, or None.
+
+    That record's name heads it, its pictures can't be forwarded by a clinician, and it is dropped if access ends.
+    """
+
     context: Context
-    account: Account
     incoming: Incoming | None = None
     text: str = ""  # What was typed, without the command.
-    about: Subject | None = None  # Replies are headed with this record's name, and are dropped when access to it ends.
-    now: datetime = field(default_factory=utc_now)
 
-    @property
-    def zone(self) -> tzinfo:
-        return self.context.settings.time_zone
-
-    @property
-    def today(self) -> date:
-        return self.now.astimezone(self.zone).date()
+    @classmethod
+    def of(cls, session: Session, context: Context, account: Account, incoming: Incoming | None = None) -> Self:
+        return cls(session, account, context.settings.time_zone, context, incoming)
 
     @property
     def sent_at(self) -> datetime:
@@ -59,10 +55,6 @@ class Chat:
         return (
             datetime.fromtimestamp(self.incoming.sent_at, UTC) if self.incoming and self.incoming.sent_at else self.now
         )
-
-    @property
-    def is_owner(self) -> bool:
-        return self.about is None or self.about.owner_id == self.account.id
 
     @property
     def is_on_picture(self) -> bool:
@@ -76,98 +68,108 @@ class Chat:
         """The only way in which a conversation gets a record from an id."""
         record = self.session.get(kind, record_id)
         if record is None:
-            raise AccessDeniedError
-        self.about = authorise(self.session, self.account, right, record)
+            raise UnavailableError
+        authorise(self, right, record)
         return record
 
-    def open_current(self) -> Subject:
-        """The record that a command means: the chosen patient's, or else the person's own."""
-        chosen = people.destination(self.session, self.account, self.now)
-        return self.open(Subject, (chosen or people.own_subject(self.session, self.account)).id, Right.MANAGE)
-
-    def to(self, account: Account, about: Subject | None = None) -> Self:
-        return replace(self, account=account, incoming=None, text="", about=about)
+    def to(self, account: Account) -> Self:
+        return replace(self, account=account, incoming=None, text="")
 
     def say(
-        self, text: str, buttons: Keyboard = (), picture: Attachment | None = None, *, reply_to: int | None = None
+        self,
+        text: Text,
+        buttons: Keyboard = (),
+        picture: Attachment | None = None,
+        *,
+        about: Subject | None,
+        reply_to: int | None = None,
     ) -> None:
-        self._send(Outgoing(self._headed(text), buttons, bool(picture), picture, reply_to=reply_to))
+        self._send(about, Outgoing(self._headed(about, text), buttons, bool(picture), picture, reply_to=reply_to))
 
     def show(
-        self, text: str, buttons: Keyboard = (), picture: Attachment | None = None, *, redraw: bool = True
+        self,
+        text: Text,
+        buttons: Keyboard = (),
+        picture: Attachment | None = None,
+        *,
+        about: Subject | None,
+        redraw: bool = True,
     ) -> None:
         """Like `say`, but in place of the message whose button was pressed, if that is of the same kind."""
-        message = Outgoing(self._headed(text), buttons, bool(picture), picture)
+        message = Outgoing(self._headed(about, text), buttons, bool(picture), picture)
         fits = fits_caption(message.text) if picture else len(split(message.text)) == 1
         if self.incoming and fits and (self.is_on_picture if picture else self.is_on_text):
             message = replace(message, edit=Edit.PICTURE if picture else Edit.TEXT, edit_id=self.incoming.message_id)
-            self._owe(message if redraw else replace(message, has_file=False, attachment=None))
+            self._owe(about, message if redraw else replace(message, has_file=False, attachment=None))
         else:
-            self._send(message)
+            self._send(about, message)
 
-    def close(self, text: str) -> None:
+    def close(self, text: Text, *, about: Subject | None) -> None:
         """Put this in place of the pressed message's text, and take its buttons away."""
         assert self.incoming
         edit = Edit.PICTURE if self.is_on_picture else Edit.TEXT
-        self._owe(Outgoing(self._headed(text), edit=edit, edit_id=self.incoming.message_id))
+        self._owe(about, Outgoing(self._headed(about, text), edit=edit, edit_id=self.incoming.message_id))
 
-    def redraw(self, message_id: int, picture: Attachment) -> None:
+    def redraw(self, message_id: int, picture: Attachment, *, about: Subject | None) -> None:
         """Replace a picture that has no text."""
-        self._owe(Outgoing("", has_file=True, attachment=picture, edit=Edit.PICTURE, edit_id=message_id))
+        self._owe(about, Outgoing("", has_file=True, attachment=picture, edit=Edit.PICTURE, edit_id=message_id))
 
-    def listen(self, action: Action, *numbers: int) -> None:
+    def listen(self, action: Action, *values: Value) -> None:
         """The next plain text goes to the action. A photo, command or button ends the wait."""
-        self.account.awaiting, self.account.awaiting_until = encode(action, *numbers), self.now + _QUESTION_LASTS
+        self.account.awaiting, self.account.awaiting_until = encode(action, *values), self.now + _QUESTION_LASTS
 
-    def ask(self, question: str, action: Action, *numbers: int) -> None:
-        self.listen(action, *numbers)
-        self.say(question, [[button(labels.CANCEL, Action.CANCEL)]])
+    def ask(self, question: Text, action: Action, *values: Value, about: Subject | None) -> None:
+        self.listen(action, *values)
+        self.say(question, [[button(labels.CANCEL, Action.CANCEL)]], about=about)
 
-    def send_document(self, filename: str, document: Attachment, caption: str = "") -> None:
-        self._owe(Outgoing(self._headed(caption), has_file=True, attachment=document, filename=filename))
+    def send_document(self, filename: str, document: Attachment, caption: Text = "", *, about: Subject | None) -> None:
+        self._owe(about, Outgoing(self._headed(about, caption), has_file=True, attachment=document, filename=filename))
 
-    def send_drawn(self, text: str, buttons: Keyboard, pictures: Sequence[Picture], reply_to: int) -> None:
+    def send_drawn(
+        self, text: Text, buttons: Keyboard, pictures: Sequence[Picture], *, about: Subject | None, reply_to: int
+    ) -> None:
         """Send pictures that a worker has drawn already."""
-        self._send(Outgoing(self._headed(text), buttons, bool(pictures), reply_to=reply_to), pictures)
+        self._send(about, Outgoing(self._headed(about, text), buttons, bool(pictures), reply_to=reply_to), pictures)
 
-    def order_picture(self, kind: JobKind, text: str, buttons: Keyboard = (), photo_id: int | None = None) -> None:
+    def order_picture(
+        self, kind: JobKind, text: Text, buttons: Keyboard = (), *, about: Subject | None, photo_id: int | None = None
+    ) -> None:
         """Have a worker draw the picture. Later messages don't wait for it."""
-        reply = self._send(Outgoing(self._headed(text), buttons, has_file=True))
+        reply = self._send(about, Outgoing(self._headed(about, text), buttons, has_file=True))
         reply.ready = False
-        subject_id = self.about.id if self.about else None
         self.session.add(
-            Job(kind=kind, account_id=self.account.id, photo_id=photo_id, subject_id=subject_id, reply_id=reply.id)
+            Job(
+                kind=kind, account_id=self.account.id, photo_id=photo_id, subject_id=reply.subject_id, reply_id=reply.id
+            )
         )
 
-    def _headed(self, text: str) -> str:
+    def _headed(self, about: Subject | None, text: Text) -> str:
         """Someone who deals with several people's nails is always told whose these are."""
-        if self.about is None or (self.is_owner and not people.has_patients(self.session, self.account)):
-            return text
-        return f"{clinic.heading(self.about, self.account.id)}\n{text}"
+        if about is None or (self.owns(about) and not people.has_patients(self.session, self.account)):
+            return str(text)
+        return f"{clinic.heading(about, self.account.id)}\n{text}"
 
-    def _send(self, message: Outgoing, pictures: Sequence[Picture] = ()) -> Reply:
+    def _send(self, about: Subject | None, message: Outgoing, pictures: Sequence[Picture] = ()) -> Reply:
         """As one message where Telegram allows, else the pictures and then the text. Returns the first."""
         if message.has_file and len(pictures) <= 1 and fits_caption(message.text):
-            return self._owe(message, pictures)
+            return self._owe(about, message, pictures)
         replies = []
         if message.has_file:
             size = MediaGroupLimit.MAX_MEDIA_LENGTH
             for start in range(0, len(pictures) or 1, size):
                 group = pictures[start : start + size]
                 photo_ids = [picture.photo_id for picture in group if picture.photo_id]
-                replies.append(self._owe(replace(message, text="", buttons=(), photo_ids=photo_ids), group))
+                replies.append(self._owe(about, replace(message, text="", buttons=(), photo_ids=photo_ids), group))
         *firsts, last = split(message.text)
-        replies += [self._owe(Outgoing(text, reply_to=message.reply_to)) for text in firsts]
-        replies.append(self._owe(Outgoing(last, message.buttons, reply_to=message.reply_to)))
+        replies += [self._owe(about, Outgoing(text, reply_to=message.reply_to)) for text in firsts]
+        replies.append(self._owe(about, Outgoing(last, message.buttons, reply_to=message.reply_to)))
         return replies[0]
 
-    def _owe(self, message: Outgoing, pictures: Sequence[Picture] = ()) -> Reply:
+    def _owe(self, about: Subject | None, message: Outgoing, pictures: Sequence[Picture] = ()) -> Reply:
         message = replace(message, buttons=[row for row in message.buttons if row])
-        message = replace(message, protected=message.has_file and not message.filename and not self.is_owner)
-        subject_id = self.about.id if self.about else None
-        reply = Reply(
-            chat_id=self.account.telegram_id, account_id=self.account.id, subject_id=subject_id, body=asdict(message)
-        )
+        message = replace(message, protected=message.has_file and not message.filename and not self.owns(about))
+        reply = Reply(chat_id=self.account.telegram_id, account_id=self.account.id, body=asdict(message))
+        reply.subject_id = about.id if about else None
         self.session.add(reply)
         self.session.flush()
         for number, picture in enumerate(pictures):
@@ -175,5 +177,5 @@ class Chat:
         return reply
 
 
-def say_without_account(session: Session, chat_id: int, text: str) -> None:
-    session.add(Reply(chat_id=chat_id, body=asdict(Outgoing(text))))
+def say_without_account(session: Session, chat_id: int, text: Text) -> None:
+    session.add(Reply(chat_id=chat_id, body=asdict(Outgoing(str(text)))))

@@ -7,9 +7,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from napsi_core.records.visits import DATE_SLACK
+from napsi_core.clinical.filing import DATE_SLACK, EARLIEST_DAY
 
-EARLIEST_YEAR = 1970
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {"last": 1, "a": 1} | {word: number for number, word in enumerate(_NUMBERS, 1)}
@@ -55,7 +54,7 @@ def _days(year: str | None, month: int, day: int, today: date) -> Iterator[date]
         if year is None:
             latest = today + DATE_SLACK
             yield date(latest.year - ((month, day) > (latest.month, latest.day)), month, day)
-        elif (full := int(year) + (2000 if len(year) == 2 else 0)) >= EARLIEST_YEAR:
+        elif (full := int(year) + (2000 if len(year) == 2 else 0)) >= EARLIEST_DAY.year:
             yield date(full, month, day)
 
 

@@ -1,20 +1,23 @@
 """From an update to the conversation that answers it."""
 
+from dataclasses import replace
+
 from sqlalchemy.orm import Session
 
-from bot.buttons import Action, StaleButtonError
+from bot.buttons import Action
 from bot.chat import Chat, Context, say_without_account
 from bot.conversations import arrivals, load_all, welcome
 from bot.incoming import Incoming
 from bot.routes import COMMANDS, parse_command, parse_press
 from bot.texts import general
+from napsi_core.actions import accounts
+from napsi_core.actions.access import UnavailableError
 from napsi_core.records import people
-from napsi_core.records.access import AccessDeniedError
 
 load_all()
 
 # Someone who was taken off the allow-list keeps the right to their data.
-_DATA_RIGHTS = ("/privacy", "/export", "/delete", f"{Action.DELETE_ALL}:", Action.CANCEL)
+_DATA_RIGHTS = ("/privacy", "/export", "/delete", Action.DELETE_ALL, Action.KEEP_ALL, Action.CANCEL)
 
 
 def handle(session: Session, context: Context, incoming: Incoming) -> None:
@@ -23,19 +26,19 @@ def handle(session: Session, context: Context, incoming: Incoming) -> None:
             say_without_account(session, incoming.chat_id, general.PRIVATE_ONLY)
         return
     account = people.find_account(session, incoming.user_id)
+    if account is None and incoming.press is not None and not incoming.press.startswith(Action.AGREE):
+        say_without_account(session, incoming.chat_id, general.DELETED_ALREADY)  # The button has outlived its account.
+        return
     is_data_right = account and not incoming.file_id and (incoming.press or incoming.text).startswith(_DATA_RIGHTS)
     if not context.admits(incoming.user_id) and not is_data_right:
         say_without_account(session, incoming.chat_id, general.not_admitted(incoming.user_id))
         return
-    chat = Chat(session, context, account or people.create_account(session, incoming.user_id), incoming)
-    chat.account.seen_at = chat.now
-    if welcome.has_agreed(chat.account):
-        chat.account.name = incoming.name
+    chat = Chat.of(session, context, account or accounts.create(session, incoming.user_id), incoming)
+    accounts.note_presence(chat, incoming.name)
     try:
         _route(chat, incoming)
-    except (AccessDeniedError, StaleButtonError):
-        chat.about = None
-        chat.say(general.UNAVAILABLE)
+    except UnavailableError:
+        chat.say(general.UNAVAILABLE, about=None)
 
 
 def apologise(session: Session, _context: Context, incoming: Incoming) -> None:
@@ -53,26 +56,25 @@ def _route(chat: Chat, incoming: Incoming) -> None:
     elif incoming.text.startswith("/"):
         _command(chat, incoming.text)
     elif incoming.text and awaiting:
-        chat.text = incoming.text
-        _press(chat, awaiting)
+        _press(replace(chat, text=incoming.text), awaiting)
     else:
-        chat.say(general.NOT_UNDERSTOOD if incoming.text else general.NOT_A_PHOTO)
+        chat.say(general.NOT_UNDERSTOOD if incoming.text else general.NOT_A_PHOTO, about=None)
 
 
 def _press(chat: Chat, data: str) -> None:
     route, numbers = parse_press(data)
-    if route.needs_consent and not welcome.has_agreed(chat.account):
+    if route.needs_consent and not accounts.has_agreed(chat.account):
         welcome.ask_consent(chat, general.UNAVAILABLE)
     else:
         route.follow(chat, numbers)
 
 
 def _command(chat: Chat, text: str) -> None:
-    name, chat.text = parse_command(text)
+    name, rest = parse_command(text)
     route = COMMANDS.get(name)
     if route is None:
-        chat.say(general.UNKNOWN_COMMAND)
-    elif route.needs_consent and not welcome.has_agreed(chat.account):
+        chat.say(general.UNKNOWN_COMMAND, about=None)
+    elif route.needs_consent and not accounts.has_agreed(chat.account):
         welcome.hold_for_consent(chat, text)
     else:
-        route.follow(chat, [])
+        route.follow(replace(chat, text=rest), [])

@@ -1,13 +1,13 @@
 """The table of commands and buttons. A button's handler gets its record only once the right to it is checked."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from datetime import date
+from typing import Any, TypeVar, get_type_hints
 
-from bot.buttons import Action, StaleButtonError, decode
+from bot.buttons import Action, as_value, decode
 from bot.chat import Chat
-from napsi_core.records.access import Right
+from napsi_core.actions.access import Right, UnavailableError
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
@@ -19,13 +19,19 @@ class Route:
     record: type[Any] | None = None  # The table in which the button's first number is an id.
     right: Right = Right.MANAGE
 
+    @property
+    def kinds(self) -> list[Any]:
+        """What the handler takes a button's numbers for."""
+        return [kind for name, kind in get_type_hints(self.handler).items() if name not in ("chat", "return")]
+
     def follow(self, chat: Chat, numbers: list[int]) -> None:
-        if len(numbers) != len(inspect.signature(self.handler).parameters) - 1:
-            raise StaleButtonError
-        if self.record:
-            self.handler(chat, chat.open(self.record, numbers[0], self.right), *numbers[1:])
-        else:
-            self.handler(chat, *numbers)
+        if len(numbers) != len(kinds := self.kinds):
+            raise UnavailableError
+        values = (
+            as_value(number, kind) if kind in (int, bool, date) else chat.open(kind, number, self.right)
+            for number, kind in zip(numbers, kinds, strict=True)
+        )
+        self.handler(chat, *values)
 
 
 COMMANDS: dict[str, Route] = {}

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from redis import Redis, RedisError
+from redis import Redis
 
 from napsi_core.records import work
 from napsi_core.records.database import OUTAGE, Database
 from napsi_core.records.tables import Job
-from napsi_core.runtime.jobs import JOB_DONE, JOB_TIMEOUT_SECONDS
+from napsi_core.runtime.jobs import JOB_TIMEOUT_SECONDS, announce_done
 from worker.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -40,8 +40,7 @@ class Runner:
             log.warning("The database is away; job %d will be tried again", job_id)
         except Exception:
             log.exception("Job %d failed", job_id)
-        with suppress(RedisError):
-            self.redis.publish(JOB_DONE, job_id)
+        announce_done(self.redis, job_id)
 
     def _attempt(self, job: Job) -> None:
         try:

@@ -1,4 +1,4 @@
-"""A photo comes in: limits, consent, and what its caption says."""
+"""A photo comes in: what its caption says, and a word on limits, consent and delays."""
 
 from datetime import timedelta
 
@@ -11,68 +11,45 @@ from bot.conversations import welcome
 from bot.incoming import Incoming
 from bot.texts import general
 from bot.texts import results as texts
-from napsi_core.records import people, photos, visits
+from napsi_core.actions import intake
+from napsi_core.records import photos
 from napsi_core.records.columns import utc_now
-from napsi_core.records.tables import Account, Photo, PhotoState, Problem
+from napsi_core.records.tables import Account, Photo, PhotoState
 
-MAX_FILE_BYTES = 20 * 1024 * 1024
-MAX_UNFINISHED = 40
-MAX_PER_HOUR = 200
 LONG_QUEUE = 60
 _FLOOD_NOTICE_EVERY = timedelta(seconds=10)
 _LONG_WAIT = timedelta(seconds=45)
 
 
 def receive(chat: Chat, incoming: Incoming) -> None:
-    session, account = chat.session, chat.account
-    unfinished = photos.count_unfinished(session, account.id)
-    last_hour = photos.count_since(session, account.id, chat.now - timedelta(hours=1))
-    if unfinished >= MAX_UNFINISHED or last_hour >= MAX_PER_HOUR:
-        _refuse_flood(chat, incoming)
-        return
-    ahead = photos.count_unfinished(session)
-    photo = _record(chat, incoming)
-    album = photos.album_of(session, photo)
-    if album[0] is photo:
-        visits.assign(photo, people.destination(session, account, photo.sent_at))
-        photo.score_only = people.is_score_only(account, photo.sent_at)
-    else:
-        photo.subject, photo.round, photo.score_only = album[0].subject, album[0].round, album[0].score_only
-
-    if incoming.file_size > MAX_FILE_BYTES:
-        photos.store_problem(session, photo, Problem.TOO_BIG)
-    elif photo.state is PhotoState.WAITING:
-        if not any(other.state is PhotoState.WAITING for other in album if other is not photo):
-            welcome.ask_consent(chat, general.PHOTO_KEPT)
-    elif ahead >= LONG_QUEUE and not unfinished:
-        photo.delay_told = True
-        chat.say(texts.busy(ahead))
-
-
-def _record(chat: Chat, incoming: Incoming) -> Photo:
-    """The caption itself is not kept, only what it says of date and fingers."""
-    caption = read_caption(incoming.text, chat.sent_at.astimezone(chat.zone).date())
-    photo = Photo(
-        account=chat.account,
-        state=PhotoState.DOWNLOADING if welcome.has_agreed(chat.account) else PhotoState.WAITING,
-        message_id=incoming.message_id,
-        album=incoming.album,
-        file_id=incoming.file_id,
-        sent_at=chat.sent_at,
-        days=None if caption.days is None else [day.toordinal() for day in caption.days],
-        caption_hand=caption.hand,
-        caption_fingers=sorted(caption.fingers),
+    assert incoming.file_id
+    session, caption = chat.session, read_caption(incoming.text, chat.day_of(chat.sent_at))
+    ahead, is_waiting_already = photos.count_unfinished(session), photos.count_unfinished(session, chat.account.id) > 0
+    upload = intake.Upload(
+        incoming.message_id,
+        incoming.file_id,
+        chat.sent_at,
+        incoming.file_size,
+        incoming.album,
+        caption.days,
+        caption.said,
     )
-    chat.session.add(photo)
-    chat.session.flush()
-    return photo
+    photo = intake.receive(chat, upload)
+    if photo is None:
+        _refuse_flood(chat, incoming)
+    elif photo.state is PhotoState.WAITING:
+        if [other for other in photos.album_of(session, photo) if other.state is PhotoState.WAITING] == [photo]:
+            welcome.ask_consent(chat, general.PHOTO_KEPT)
+    elif ahead >= LONG_QUEUE and not is_waiting_already and not photo.problem:
+        photo.delay_told = True
+        chat.say(texts.busy(ahead), about=None)
 
 
 def _refuse_flood(chat: Chat, incoming: Incoming) -> None:
     told_at = chat.account.flood_told_at
     if told_at is None or chat.now - told_at > _FLOOD_NOTICE_EVERY:
         chat.account.flood_told_at = chat.now
-        chat.say(texts.FLOOD, reply_to=incoming.message_id)
+        chat.say(texts.FLOOD, about=None, reply_to=incoming.message_id)
 
 
 def kept_waiting(session: Session) -> list[Account]:
@@ -85,4 +62,4 @@ def kept_waiting(session: Session) -> list[Account]:
 def explain_delay(chat: Chat) -> None:
     theirs = update(Photo).where(Photo.account_id == chat.account.id, Photo.state.in_(photos.IN_HAND))
     chat.session.execute(theirs.values(delay_told=True))
-    chat.say(texts.DELAYED)
+    chat.say(texts.DELAYED, about=None)

@@ -2,17 +2,15 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
-
 from bot.buttons import Action, Button, button, rows
 from bot.chat import Chat
 from bot.routes import on_command, on_press
 from bot.texts import clinic as texts
 from bot.texts import labels
-from napsi_core.records import people
-from napsi_core.records.tables import Photo, PhotoState, Subject
+from napsi_core.actions import patients
+from napsi_core.records import people, photos
+from napsi_core.records.tables import Photo, Subject
 
-MAX_CODE_LENGTH = 32
 _RECENT = 6
 _STILL_ASKING = timedelta(hours=1)
 
@@ -26,17 +24,17 @@ def patient_command(chat: Chat) -> None:
 
 
 def typed_patient(chat: Chat) -> Subject | None:
-    if not 0 < len(chat.text.strip()) <= MAX_CODE_LENGTH:
-        chat.say(texts.bad_code(MAX_CODE_LENGTH))
+    if not 0 < len(chat.text.strip()) <= patients.MAX_CODE_LENGTH:
+        chat.say(texts.bad_code(patients.MAX_CODE_LENGTH), about=None)
         return None
-    return people.patient(chat.session, chat.account, chat.text)
+    return patients.open_patient(chat, chat.text)
 
 
 def _offer_choice(chat: Chat) -> None:
-    chat.about = people.destination(chat.session, chat.account, chat.now)
+    chosen = patients.destination(chat, chat.now)
     choices = (button(subject.code or labels.MY_NAILS, Action.CHOOSE, subject.id) for subject in _likely_subjects(chat))
-    text = texts.choose_patient(is_score_only=people.is_score_only(chat.account, chat.now), is_lapsed=not chat.about)
-    chat.say(text, [*rows(choices, 3), [button(labels.SCORE_ONLY, Action.SCORE_ONLY)]])
+    text = texts.choose_patient(chosen, is_score_only=patients.is_score_only(chat, chat.now))
+    chat.say(text, [*rows(choices, 3), [button(labels.SCORE_ONLY, Action.SCORE_ONLY)]], about=chosen)
 
 
 def _likely_subjects(chat: Chat) -> list[Subject]:
@@ -54,21 +52,15 @@ def move_buttons(chat: Chat, photo: Photo) -> list[list[Button]]:
 
 @on_press(Action.CHOOSE, Subject)
 def choose(chat: Chat, subject: Subject) -> None:
-    people.choose(chat.session, chat.account, subject, chat.sent_at)
-    chat.about = subject
-    unclaimed = select(Photo.id).where(
-        Photo.account_id == chat.account.id,
-        Photo.received_at > chat.now - _STILL_ASKING,
-        Photo.state == PhotoState.DONE,
-        Photo.subject_id.is_(None),
-        ~Photo.score_only,
+    patients.choose(chat, subject, chat.sent_at)
+    waiting = photos.last_unclaimed(chat.session, chat.account, since=chat.now - _STILL_ASKING)
+    claim = [button(labels.FILE_WAITING, Action.MOVE, waiting.id, subject.id)] if waiting else []
+    chat.say(
+        texts.chosen(subject, patients.CHOICE_LASTS if chat.account.choice_until else None), [claim], about=subject
     )
-    photo_id = chat.session.scalars(unclaimed.order_by(Photo.id.desc())).first()
-    claim = [button(labels.FILE_WAITING, Action.MOVE, photo_id, subject.id)] if photo_id else []
-    chat.say(texts.chosen(subject, people.CHOICE_LASTS if chat.account.choice_until else None), [claim])
 
 
 @on_press(Action.SCORE_ONLY)
 def score_only(chat: Chat) -> None:
-    people.choose(chat.session, chat.account, None, chat.now)
-    chat.say(texts.chosen(None, people.CHOICE_LASTS))
+    patients.choose(chat, None, chat.now)
+    chat.say(texts.chosen(None, patients.CHOICE_LASTS), about=None)

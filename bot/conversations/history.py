@@ -1,18 +1,19 @@
-"""/history, and the trend that follows a result."""
+"""/history, the trend that follows a result, and a visit as it was signed."""
 
 from datetime import timedelta
 
 from bot import attachments
-from bot.buttons import Action, Keyboard, StaleButtonError, button
+from bot.buttons import Action, Keyboard, button
 from bot.chat import Chat
 from bot.routes import on_command, on_press
 from bot.texts import history as texts
 from bot.texts import labels
+from napsi_core.actions import patients, rescoring
+from napsi_core.actions.access import Right, UnavailableError, visible_warnings
 from napsi_core.clinical.course import Course
 from napsi_core.records import work
-from napsi_core.records.access import Right
-from napsi_core.records.courses import load_course
-from napsi_core.records.tables import JobKind, Subject
+from napsi_core.records.courses import load_course, load_visit
+from napsi_core.records.tables import JobKind, Subject, Visit
 
 _MONTH = timedelta(days=30.5)
 
@@ -20,35 +21,39 @@ _MONTH = timedelta(days=30.5)
 @on_command("history", needs_consent=False)
 def history_command(chat: Chat) -> None:
     typed = chat.text.lower()
-    show_history(chat, chat.open_current(), 3 if "3" in typed else 12 if "year" in typed else 0)
+    show_history(chat, patients.current_subject(chat), 3 if "3" in typed else 12 if "year" in typed else 0)
 
 
 @on_press(Action.HISTORY, Subject, Right.VIEW)
 def show_history(chat: Chat, subject: Subject, months: int) -> None:
     if months not in labels.RANGES:
-        raise StaleButtonError
+        raise UnavailableError
     course = _course(chat, subject)
-    if course.latest is None:
-        chat.say(texts.summary(course))
+    if not course.limbs:
+        chat.say(texts.summary(course), about=subject)
         return
     since = (chat.today - months * _MONTH).toordinal() if months else None
-    chat.show(texts.summary(course), _buttons(subject), attachments.history(subject.id, since))
+    chat.show(texts.summary(course), _buttons(subject), attachments.history(subject.id, since), about=subject)
 
 
 def follow_with_trend(chat: Chat, subject: Subject) -> None:
     """From the second visit on."""
     work.cancel_trends(chat.session, chat.account, subject)
     course = _course(chat, subject)
-    if sum(bool(visit.total.nails) for visit in course.visits) > 1:
-        chat.about = subject
-        chat.order_picture(JobKind.TREND, texts.summary(course), _buttons(subject))
+    if course.default_pair():
+        chat.order_picture(JobKind.TREND, texts.summary(course), _buttons(subject), about=subject)
+
+
+def signed_visit(chat: Chat, visit: Visit) -> str:
+    shown = load_visit(chat.session, visit, chat.zone)
+    return texts.visit(shown, visible_warnings(chat, visit), texts.reviewed_by(shown))
 
 
 def _course(chat: Chat, subject: Subject) -> Course:
     """After a model upgrade, a history that someone is looking at is scored again ahead of the rest."""
     course = load_course(chat.session, subject.id, chat.zone)
     if course.mixes_models:
-        work.queue_rescoring(chat.session, subject)
+        rescoring.queue(chat.session, subject)
     return course
 
 

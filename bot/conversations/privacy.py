@@ -4,10 +4,9 @@ from bot.buttons import Action, button
 from bot.chat import Chat, say_without_account
 from bot.routes import on_command, on_press
 from bot.texts import general, labels
-from napsi_core.records.erasure import delete_account
+from napsi_core.actions import accounts, erasure
 from napsi_core.records.tables import Account
 
-RESEARCH_VERSION = 1
 _CONFIRM_WITHIN_MINUTES = 60
 
 
@@ -15,28 +14,35 @@ _CONFIRM_WITHIN_MINUTES = 60
 def privacy(chat: Chat) -> None:
     is_on = bool(chat.account.research_version)
     switch = button(labels.RESEARCH_OFF if is_on else labels.RESEARCH_ON, Action.RESEARCH, not is_on)
-    chat.show(general.privacy(chat.context.settings.retention_days, is_on), [[switch]])
+    chat.show(general.privacy(chat.context.settings.retention_days, allows_research=is_on), [[switch]], about=None)
 
 
 @on_press(Action.RESEARCH, needs_consent=False)
-def set_research(chat: Chat, on: int) -> None:
-    chat.account.research_version, chat.account.research_at = RESEARCH_VERSION if on else 0, chat.now
+def set_research(chat: Chat, on: bool) -> None:
+    accounts.allow_research(chat, allowed=on)
     privacy(chat)
 
 
 @on_command("delete", needs_consent=False)
 def ask_to_delete(chat: Chat) -> None:
     confirm = button(labels.DELETE_ALL, Action.DELETE_ALL, chat.account.id, _minute(chat))
-    chat.say(general.CONFIRM_DELETE_ALL, [[confirm], [button(labels.CANCEL, Action.CANCEL)]])
+    cancel = button(labels.CANCEL, Action.KEEP_ALL, chat.account.id)
+    chat.say(general.CONFIRM_DELETE_ALL, [[confirm], [cancel]], about=None)
 
 
 @on_press(Action.DELETE_ALL, Account, needs_consent=False)
 def delete_all(chat: Chat, account: Account, asked_minute: int) -> None:
     if _minute(chat) - asked_minute > _CONFIRM_WITHIN_MINUTES:
-        chat.close(general.CONFIRMATION_EXPIRED)
+        chat.close(general.CONFIRMATION_EXPIRED, about=None)
         return
     say_without_account(chat.session, account.telegram_id, general.DELETED_ALL)
-    delete_account(chat.session, account)
+    erasure.delete_account(chat)
+
+
+@on_press(Action.KEEP_ALL, needs_consent=False)
+def keep_all(chat: Chat, account_id: int) -> None:
+    """Someone who comes back after deleting has a new account."""
+    chat.close(general.CANCELLED if account_id == chat.account.id else general.DELETED_ALREADY, about=None)
 
 
 def _minute(chat: Chat) -> int:

@@ -9,120 +9,122 @@ from bot.chat import Chat
 from bot.conversations import clinic
 from bot.conversations.visits import review_status
 from bot.routes import on_press
-from bot.texts import labels, lines, paragraphs
+from bot.texts import Text, labels, lines, paragraphs
+from bot.texts import history as history_texts
 from bot.texts import results as texts
+from napsi_core import language
+from napsi_core.actions import filing, naming, placing
+from napsi_core.actions.access import Right
+from napsi_core.clinical.filing import Hold
+from napsi_core.clinical.naming import Naming, Said, statements
 from napsi_core.clinical.score import NailState
-from napsi_core.records import naming, people, photos, visits
-from napsi_core.records.access import Right
+from napsi_core.clinical.warnings import standing
+from napsi_core.records import people, photos, visits
 from napsi_core.records.courses import current_model, load_visit, photo_nails
 from napsi_core.records.tables import JobKind, Photo
-from napsi_core.records.visits import Hold
 from napsi_core.report import wording
 
 
 def send_first(chat: Chat, batch: Sequence[Photo]) -> None:
     """With the pictures that the workers drew."""
-    chat.about = next((photo.subject for photo in batch if not photo.problem), None)
+    about = next((photo.subject for photo in batch if not photo.problem), None)
     pictures = photos.drawn_pictures(chat.session, batch)
-    chat.send_drawn(_text(chat, batch), _buttons(chat, batch), pictures, reply_to=batch[0].message_id)
+    chat.send_drawn(_text(chat, batch), _buttons(chat, batch), pictures, about=about, reply_to=batch[0].message_id)
     _listen_for_date(chat, batch)
 
 
-def send(chat: Chat, photo: Photo, preface: str = "") -> None:
-    chat.about = photo.subject
-    chat.say(paragraphs(preface, _text(chat, [photo])), _buttons(chat, [photo]), attachments.annotated(photo.id))
+def send(chat: Chat, photo: Photo, preface: Text = "") -> None:
+    text = paragraphs(preface, _text(chat, [photo]))
+    chat.say(text, _buttons(chat, [photo]), attachments.annotated(photo.id), about=photo.subject)
 
 
-def refresh(chat: Chat, photo: Photo, *, redraw: bool = True) -> None:
+def refresh(chat: Chat, photo: Photo) -> None:
     """Bring the pressed result up to date, be it one photo's or its album's."""
-    chat.about = photo.subject
+    about, picture = photo.subject, attachments.annotated(photo.id)
     album = [other for other in photos.album_of(chat.session, photo) if other.state in photos.ANSWERED]
-    is_one_record = all(other.problem or other.subject is photo.subject for other in album)
-    if chat.is_owner and chat.is_on_text and photo.picture_message_id and is_one_record:
-        if redraw:
-            chat.redraw(photo.picture_message_id, attachments.annotated(photo.id))
-        chat.show(_text(chat, album), _buttons(chat, album))
+    is_one_record = all(other.problem or other.subject is about for other in album)
+    if chat.owns(about) and chat.is_on_text and photo.picture_message_id and is_one_record:
+        chat.redraw(photo.picture_message_id, picture, about=about)
+        chat.show(_text(chat, album), _buttons(chat, album), about=about)
     else:
-        chat.show(_text(chat, [photo]), _buttons(chat, [photo]), attachments.annotated(photo.id), redraw=redraw)
+        chat.show(_text(chat, [photo]), _buttons(chat, [photo]), picture, about=about)
     _listen_for_date(chat, [photo])
 
 
-def show_menu(chat: Chat, photo: Photo, question: str, choices: Keyboard) -> None:
+def show_menu(chat: Chat, photo: Photo, question: Text, choices: Keyboard) -> None:
     """Under the photo's picture, in place of its result."""
-    back = [button(labels.BACK, Action.PHOTO, photo.id, 1)]
-    chat.show(question, [*choices, back], attachments.annotated(photo.id), redraw=False)
+    back = [button(labels.BACK, Action.PHOTO, photo.id, True)]
+    chat.show(question, [*choices, back], attachments.annotated(photo.id), about=photo.subject, redraw=False)
 
 
-def naming_buttons(photo: Photo) -> list[Button]:
-    count = len(naming.row_of(photo))
-    options = enumerate(naming.namings_of(photo))
-    return [button(labels.naming(names), Action.NAME_ALL, photo.id, count, index) for index, names in options]
+def statement_button(photo: Photo, names: Naming, said: Said, label: Text = "") -> Button:
+    count = len(names.row(names.limb))
+    return button(label or labels.naming(said), Action.NAME_ALL, photo.id, count, statements(count).index(said))
 
 
 def day_buttons(photo: Photo, days: Sequence[date]) -> list[Button]:
-    return [button(wording.day(day), Action.PICK_DATE, photo.id, day.toordinal()) for day in days]
+    return [button(language.day(day), Action.PICK_DATE, photo.id, day) for day in days]
 
 
 def needs_names(photo: Photo) -> bool:
-    scored = (nail for nail in naming.fingernails(photo) if nail.state is NailState.SCORED)
-    return not photo.score_only and not all(map(naming.name_of, scored))
+    scored = (nail for nail in photo.nails if not nail.dropped and nail.state is NailState.SCORED)
+    return not photo.score_only and not all(nail.site for nail in scored)
 
 
 @on_press(Action.PHOTO, Photo, Right.VIEW)
-def show_photo(chat: Chat, photo: Photo, in_place: int) -> None:
-    if in_place:
-        refresh(chat, photo)
-    else:
-        send(chat, photo)
+def show_photo(chat: Chat, photo: Photo, in_place: bool) -> None:
+    (refresh if in_place else send)(chat, photo)
 
 
 @on_press(Action.WHY, Photo, Right.VIEW)
 def explain(chat: Chat, photo: Photo) -> None:
     model = current_model(chat.session)
     if model and model.version != photo.model:
-        chat.say(texts.WHY_NOT_YET)
+        chat.say(texts.WHY_NOT_YET, about=photo.subject)
     else:
-        chat.order_picture(JobKind.EXPLAIN, texts.WHY, photo_id=photo.id)
+        chat.order_picture(JobKind.EXPLAIN, lines(texts.WHY, wording.CAVEAT), about=photo.subject, photo_id=photo.id)
 
 
 def _text(chat: Chat, batch: Sequence[Photo]) -> str:
     scored = [photo for photo in batch if not photo.problem]
-    nails = {photo: photo_nails(chat.session, photo, chat.zone) for photo in scored}
-    parts = []
+    found = {photo: photo_nails(chat.session, photo, chat.zone, with_dropped=True) for photo in scored}
+    parts, shown = [], []
     for number, photo in enumerate(batch, 1):
+        rows = {row.id: row for row in photo.nails}
+        shown.append(nails := [nail for nail in found.get(photo, []) if not rows[nail.id].dropped])
         if photo.problem:
             part = texts.problem(photo)
         else:
-            replaced = {str(nail.id) for nail in photo.nails if nail.replaced}
-            listed = (texts.nail_line(nail, replaced=nail.id in replaced) for nail in nails[photo])
-            part = lines(texts.headline(nails[photo]), *listed, texts.warning(nails[photo]), _filing(chat, photo))
+            listed = (texts.nail_line(nail, is_replaced=rows[nail.id].replaced) for nail in nails)
+            part = lines(wording.headline(nails), *listed, texts.warning(found[photo]), _filing(chat, photo))
         parts.append(texts.numbered(number, part) if len(batch) > 1 else part)
     if not scored:
         return paragraphs(*parts)
-    advice = texts.advice([nails.get(photo, []) for photo in batch])
-    return paragraphs(*parts, advice, *(_next_steps(chat, scored) if chat.is_owner else ()), wording.CAVEAT)
+    steps = _next_steps(chat, scored) if chat.owns(scored[0].subject) else []
+    return paragraphs(*parts, texts.advice(shown), *steps, wording.CAVEAT)
 
 
 def _filing(chat: Chat, photo: Photo) -> str:
-    if photo.visit is None or not chat.is_owner:
+    if photo.visit is None or not chat.owns(photo.subject):
         return ""
-    is_dated = photo.visit.backdated or (photo.days is not None and not photo.camera_dated)
+    is_dated = photo.visit.began_at is None or filing.is_dated_by_hand(photo)
     return lines(
-        texts.filed_under(photo.visit.at.astimezone(chat.zone), by_camera=photo.camera_dated) if is_dated else "",
-        texts.retake([name for nail in visits.retaken(chat.session, photo) if (name := naming.name_of(nail))]),
+        texts.BY_ORDER if photo.named_by_order else "",
+        texts.filed_under(photo.visit.day, by_camera=photo.camera_dated) if is_dated else "",
+        texts.retake([nail.site for nail in visits.retaken(chat.session, photo) if nail.site]),
     )
 
 
-def _next_steps(chat: Chat, scored: Sequence[Photo]) -> list[str]:
-    steps = []
+def _next_steps(chat: Chat, scored: Sequence[Photo]) -> list[Text]:
+    steps: list[Text] = []
+    nail_ids = {nail.id for photo in scored for nail in photo.nails}
     for visit in dict.fromkeys(photo.visit for photo in scored if photo.visit):
         shown = load_visit(chat.session, visit, chat.zone)
-        steps.append(lines(texts.visit_so_far(shown), review_status(chat, visit, shown)))
-    holds = dict.fromkeys(visits.hold(photo, chat.zone) for photo in scored if not photo.visit)
-    steps += [texts.HOLDS[hold] for hold in holds if hold]
-    if any(photo.visit and needs_names(photo) for photo in scored):
-        steps.append(texts.NAME_THEM)
-    return steps
+        of_other_photos = history_texts.warning(band for band in standing([shown]) if band.nail.id not in nail_ids)
+        steps.append(lines(texts.visit_so_far(shown), of_other_photos, review_status(chat, visit, shown)))
+    holds = dict.fromkeys(placing.hold(chat, photo) for photo in scored if not photo.visit)
+    limbs = dict.fromkeys(naming.names_of(photo).limb for photo in scored if photo.visit and needs_names(photo))
+    return [*steps, *(texts.HOLDS[hold] for hold in holds if hold), *(texts.NAME_THEM[limb] for limb in limbs)]
 
 
 def _buttons(chat: Chat, batch: Sequence[Photo]) -> Keyboard:
@@ -130,16 +132,14 @@ def _buttons(chat: Chat, batch: Sequence[Photo]) -> Keyboard:
     held = _held(batch)
     keyboard = _hold_buttons(chat, held) if held else []
     for number, photo in scored.items():
-        prompts, extras = _prompts(chat, photo), _extras(chat, photo)
-        if len(batch) > 1:
-            prompts = [Button(labels.for_photo(number, label), data) for label, data in prompts]
-            extras = []
-        keyboard += [*rows(prompts, 2), extras]
-    if len(batch) > 1:
-        keyboard += rows((button(labels.photo(number), Action.PHOTO, it.id, 0) for number, it in scored.items()), 3)
-        filed = {photo.visit_id for photo in scored.values()}
-        if len(filed) == 1 and (visit_id := filed.pop()):
-            keyboard.append([button(labels.SHARE_VISIT, Action.SHARE_VISIT, visit_id)])
+        prompts = _prompts(chat, photo)
+        if len(batch) == 1:
+            return [*keyboard, *rows(prompts, 2), _extras(chat, photo)]
+        keyboard += rows((Button(labels.for_photo(number, label), data) for label, data in prompts), 2)
+    keyboard += rows((button(labels.photo(number), Action.PHOTO, it.id, False) for number, it in scored.items()), 3)
+    filed = {photo.visit_id for photo in scored.values()}
+    if len(filed) == 1 and (visit_id := filed.pop()):
+        keyboard.append([button(labels.SHARE_VISIT, Action.SHARE_VISIT, visit_id)])
     return keyboard
 
 
@@ -155,39 +155,44 @@ def _listen_for_date(chat: Chat, batch: Sequence[Photo]) -> None:
 
 
 def _hold_buttons(chat: Chat, photo: Photo) -> list[list[Button]]:
-    match visits.hold(photo, chat.zone):
+    match placing.hold(chat, photo):
         case Hold.WHOSE:
             return [*clinic.move_buttons(chat, photo), [button(labels.SCORE_ONLY, Action.LEAVE_UNFILED, photo.id)]]
         case Hold.AMBIGUOUS_DATE:
-            return [day_buttons(photo, visits.possible_days(photo, chat.zone))]
+            return [day_buttons(photo, placing.possible_days(chat, photo))]
         case Hold.FUTURE_DATE | Hold.IMPOSSIBLE_DATE:
-            today = button(labels.TODAY, Action.PICK_DATE, photo.id, chat.today.toordinal())
+            today = button(labels.TODAY, Action.PICK_DATE, photo.id, chat.today)
             return [[today, button(labels.CHANGE_DATE, Action.ASK_DATE, photo.id)]]
     return []
 
 
 def _prompts(chat: Chat, photo: Photo) -> list[Button]:
     """The likeliest next taps."""
-    if not (chat.is_owner and photo.visit):
+    if not (chat.owns(photo.subject) and photo.visit):
         return []
     undo = [button(labels.UNDO, Action.UNDO_RETAKE, photo.id)] if visits.retaken(chat.session, photo) else []
+    return _naming_prompts(photo, naming.names_of(photo)) + undo
+
+
+def _naming_prompts(photo: Photo, names: Naming) -> list[Button]:
+    limb, sides = names.limb, {site.side for site in names.sites.values()}
+    if sides:
+        rest = [button(labels.NAME_DIGITS[limb], Action.FIX, photo.id)] if needs_names(photo) else []
+        if len(sides) > 1 or any(site.limb is not limb for site in names.sites.values()):
+            return [*rest, button(labels.OTHER_SIDE[limb], Action.OTHER_HAND, photo.id)]
+        # It names the side, so that a second tap doesn't switch back.
+        return [*rest, statement_button(photo, names, Said(limb, sides.pop().other), labels.OTHER_SIDE[limb])]
     if not needs_names(photo):
-        is_named = any(nail.hand for nail in naming.fingernails(photo))
-        return [button(labels.OTHER_HAND, Action.OTHER_HAND, photo.id)] * is_named + undo
-    choices = naming_buttons(photo)
-    if not choices:
-        return [button(labels.NAME_FINGERS, Action.FIX, photo.id), *undo]
-    if len(choices) <= 2:
-        return choices + undo
-    if len(naming.row_of(photo)) == len(naming.BOTH_THUMBS):
-        return [choices[0], button(labels.OTHER_FINGERS, Action.NAME_MENU, photo.id), *undo]
-    return [button(labels.NAME_FINGERS, Action.NAME_MENU, photo.id), *undo]
+        return []
+    likeliest = [statement_button(photo, names, said) for said in names.likeliest()]
+    menu = button((labels.OTHER_DIGITS if likeliest else labels.NAME_DIGITS)[limb], Action.NAME_MENU, photo.id)
+    return likeliest if len(likeliest) > 1 else [*likeliest, menu]
 
 
 def _extras(chat: Chat, photo: Photo) -> list[Button]:
     is_scored = any(nail.state is NailState.SCORED and not nail.dropped for nail in photo.nails)
     extras = [button(labels.WHY, Action.WHY, photo.id)] if is_scored else []
-    if chat.is_owner:
+    if chat.owns(photo.subject):
         extras.append(button(labels.FIX, Action.FIX, photo.id))
         if photo.score_only or (photo.subject and people.has_patients(chat.session, chat.account)):
             extras.append(button(labels.MOVE, Action.MOVE_MENU, photo.id))

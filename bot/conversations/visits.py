@@ -1,104 +1,121 @@
 """/new, /visits, and one visit as its owner or a clinician sees it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from bot import attachments
 from bot.buttons import Action, Button, Keyboard, button, paged, rows
 from bot.chat import Chat
 from bot.conversations import history
 from bot.routes import on_command, on_press
-from bot.texts import clinic, labels, lines, results
+from bot.texts import Text, clinic, general, labels, lines, paragraphs, results
 from bot.texts import history as texts
-from napsi_core.clinical import course
-from napsi_core.records import reviews, sharing, visits
-from napsi_core.records.access import Right
+from napsi_core.actions import erasure, filing, patients
+from napsi_core.actions.access import Right, may_review, visible_warnings
+from napsi_core.clinical import visits as plain
+from napsi_core.clinical.course import Course
+from napsi_core.clinical.warnings import standing
+from napsi_core.records import grants, reviews, visits
 from napsi_core.records.courses import load_course, load_visit
 from napsi_core.records.tables import Subject, Visit
 
 _PAGE = 8
 _MOST_BUTTONS = 40
+_MOST_DISMISSALS = 10  # Telegram takes a hundred buttons. The rest appear as these go.
 
 
 @on_command("new", needs_consent=False)
 def new_visit(chat: Chat) -> None:
-    visits.new_visit(chat.open_current())
-    chat.say(results.NEW_VISIT)
+    filing.new_visit(chat, subject := patients.current_subject(chat))
+    chat.say(results.NEW_VISIT, about=subject)
 
 
 @on_command("visits", needs_consent=False)
 def visits_command(chat: Chat) -> None:
-    list_visits(chat, chat.open_current(), 0)
+    list_visits(chat, patients.current_subject(chat), 0)
 
 
 @on_press(Action.VISITS, Subject, Right.VIEW)
 def list_visits(chat: Chat, subject: Subject, page: int) -> None:
     def opens(visit_id: int, label: str) -> Button:
-        return button(label, Action.VISIT, visit_id, 0)
+        return button(label, Action.VISIT, visit_id, False)
 
-    choices = visit_choices(chat, subject, opens, page, Action.VISITS, subject.id)
-    chat.show(texts.CHOOSE_VISIT if any(choices) else texts.NO_VISITS, choices)
+    course = load_course(chat.session, subject.id, chat.zone)
+    text = paragraphs(texts.warning(course.warnings), texts.CHOOSE_VISIT if course.visits else texts.NO_VISITS)
+    chat.show(text, visit_choices(course, opens, page, Action.VISITS, subject.id), about=subject)
 
 
 def visit_choices(
-    chat: Chat, subject: Subject, choice: Callable[[int, str], Button], page: int, action: Action, *numbers: int
+    course: Course, choice: Callable[[int, str], Button], page: int, action: Action, *numbers: int
 ) -> Keyboard:
-    """A page of the subject's visits, newest first; `action` turns the page."""
-    whole = load_course(chat.session, subject.id, chat.zone)
-    shown, turns = paged(whole.visits[::-1], page, _PAGE, action, *numbers)
-    named = ((visit, texts.visit_label(visit, is_baseline=visit is whole.baseline)) for visit in shown)
-    return [*([choice(int(visit.id), label)] for visit, label in named), turns]
+    """A page of the visits, newest first; `action` turns the page."""
+    shown, turns = paged(course.visits[::-1], page, _PAGE, action, *numbers)
+    return [*([choice(visit.id, texts.visit_label(course, visit))] for visit in shown), turns]
 
 
 @on_press(Action.VISIT, Visit, Right.VIEW)
-def show_visit(chat: Chat, visit: Visit, in_place: int) -> None:
+def show_visit(chat: Chat, visit: Visit, in_place: bool) -> None:
+    present(chat, visit, in_place=in_place)
+
+
+def present(chat: Chat, visit: Visit, *, in_place: bool, preface: Text = "") -> None:
     """Every nail enlarged. Whoever may review it sees their own draft, and the buttons to change and sign it."""
-    signed = load_visit(chat.session, visit, chat.zone)
-    shown, status, keyboard = signed, review_status(chat, visit, signed), []
-    may_review = not chat.is_owner or visit.subject.code is not None
-    if may_review:
-        shown = reviews.with_draft(chat.session, visit, chat.account, chat.zone)
-        corrections = len(reviews.corrections(chat.session, visit, chat.account))
-        status = lines(status, clinic.draft_status(corrections, shown.note))
-        keyboard += _review_buttons(visit, shown.listed, corrections)
-    photos = visits.photos_of(chat.session, visit)[-_MOST_BUTTONS:]
-    keyboard += rows((button(labels.photo(n), Action.PHOTO, photo.id, 0) for n, photo in enumerate(photos, 1)), 4)
-    if chat.is_owner:
+    session, shown = chat.session, load_visit(chat.session, visit, chat.zone)
+    status, keyboard, sheet = review_status(chat, visit, shown), [], attachments.visit_sheet(visit.id, None)
+    if may_review(chat, visit.subject):
+        draft = reviews.find_draft(session, visit, chat.account.id)
+        corrections = len(reviews.corrections(session, draft))
+        shown = reviews.with_draft(session, visit, chat.account, chat.zone)
+        status = lines(status, clinic.draft_status(corrections, draft.note if draft else ""))
+        keyboard += _review_buttons(visit, shown, corrections)
+        sheet = attachments.visit_sheet(visit.id, chat.account.id, visit.revision)
+    photos = visits.photos_of(session, visit)[-_MOST_BUTTONS:]
+    keyboard += rows((button(labels.photo(n), Action.PHOTO, photo.id, False) for n, photo in enumerate(photos, 1)), 4)
+    if chat.owns(visit.subject):
         keyboard.append(
             [
                 button(labels.BASELINE, Action.BASELINE, visit.id),
                 button(labels.SHARE_VISIT, Action.SHARE_VISIT, visit.id),
-                button(labels.DELETE_VISIT, Action.DELETE_VISIT, visit.id, 0),
+                button(labels.DELETE_VISIT, Action.DELETE_VISIT, visit.id, False),
             ]
         )
-    sheet = attachments.visit_sheet(visit.id, chat.account.id if may_review else None)
-    (chat.show if in_place else chat.say)(texts.visit(shown, status), keyboard, sheet)
+    text = paragraphs(preface, texts.visit(shown, visible_warnings(chat, visit), status))
+    (chat.show if in_place else chat.say)(text, keyboard, sheet, about=visit.subject)
 
 
-def _review_buttons(visit: Visit, nails: Sequence[course.Nail], corrections: int) -> list[list[Button]]:
-    editors = (button(labels.nail_with_score(nail), Action.REVIEW_NAIL, int(nail.id)) for nail in nails[:_MOST_BUTTONS])
+def _review_buttons(visit: Visit, shown: plain.Visit, corrections: int) -> list[list[Button]]:
+    editors = (button(labels.nail_with_score(it), Action.REVIEW_NAIL, it.id) for it in shown.listed[:_MOST_BUTTONS])
+    bands = standing([shown])[:_MOST_DISMISSALS]
+    dismissals = ([button(labels.dismiss(band.nail), Action.DISMISS, band.nail.id, False)] for band in bands)
     sign = button(labels.SIGN if corrections else labels.ACCEPT_ALL, Action.SIGN, visit.id, visit.revision)
-    return [*rows(editors, 2), [button(labels.NOTE, Action.ASK_NOTE, visit.id), sign]]
+    return [*rows(editors, 2), *dismissals, [button(labels.NOTE, Action.ASK_NOTE, visit.id), sign]]
 
 
-def review_status(chat: Chat, visit: Visit, signed: course.Visit) -> str:
-    is_awaited = chat.is_owner and not visit.reviewed and sharing.viewers(chat.session, visit)
+def review_status(chat: Chat, visit: Visit, signed: plain.Visit) -> str:
+    is_awaited = chat.owns(visit.subject) and not visit.reviewed and grants.covering(chat.session, visit)
     return lines(texts.reviewed_by(signed), texts.AWAITS_REVIEW if is_awaited else "")
 
 
 @on_press(Action.BASELINE, Visit)
 def choose_baseline(chat: Chat, visit: Visit) -> None:
-    visits.choose_baseline(chat.session, visit)
-    chat.say(texts.baseline_set(visit.at.astimezone(chat.zone)))
+    filing.choose_baseline(chat, visit)
+    chat.say(texts.baseline_set(visit.day), about=visit.subject)
     history.follow_with_trend(chat, visit.subject)
 
 
 @on_press(Action.DELETE_VISIT, Visit)
-def delete_visit(chat: Chat, visit: Visit, confirmed: int) -> None:
+def delete_visit(chat: Chat, visit: Visit, confirmed: bool) -> None:
     subject = visit.subject
     if not confirmed:
-        answers = [button(labels.DELETE, Action.DELETE_VISIT, visit.id, 1), button(labels.CANCEL, Action.CANCEL)]
-        chat.say(texts.confirm_delete_visit(visit.at.astimezone(chat.zone)), [answers])
+        delete = button(labels.DELETE, Action.DELETE_VISIT, visit.id, True)
+        answers = [delete, button(labels.CANCEL, Action.KEEP_VISIT, visit.id)]
+        chat.say(texts.confirm_delete_visit(visit.day), [answers], about=subject)
         return
-    visits.delete_visit(chat.session, visit)
-    chat.close(texts.VISIT_DELETED)
+    erasure.delete_visit(chat, visit)
+    chat.close(texts.VISIT_DELETED, about=subject)
     history.follow_with_trend(chat, subject)
+
+
+@on_press(Action.KEEP_VISIT, Visit)
+def keep_visit(chat: Chat, visit: Visit) -> None:
+    """It names the visit, so that it can't claim to have kept one that is gone."""
+    chat.close(general.CANCELLED, about=visit.subject)

@@ -10,7 +10,7 @@ from telegram.constants import ChatAction
 from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter
 
 from bot.service.loops import Lanes, Store, best_effort
-from napsi_core.records.photos import store_original, store_problem
+from napsi_core.actions.intake import store_original, store_problem
 from napsi_core.records.tables import Photo, PhotoState, Problem
 
 _MAX_FAILURES = 8  # About a minute and a half of trying.

@@ -8,13 +8,14 @@ from functools import partial
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot import router
+from bot import notices, router
 from bot.chat import Chat, Context
 from bot.conversations import arrivals, filing, reminders
 from bot.incoming import Incoming
 from bot.service.loops import Loop, Store, report
-from napsi_core.records import erasure, work
+from napsi_core.actions import accounts, erasure, events, rescoring
 from napsi_core.records.columns import utc_now
+from napsi_core.records.photos import scored_batches
 from napsi_core.records.tables import Update
 
 _CHORES_SECONDS = 5
@@ -25,13 +26,14 @@ class Conversing(Loop):
         super().__init__()
         self.store, self.context = store, context
 
-    async def attempt(self, act: Callable[[Session], None], apologise: Callable[[Session], None]) -> None:
+    async def attempt(self, act: Callable[[Session], None], apologise: Callable[[Session], None] | None = None) -> None:
         """A fault in one conversation ends in an apology, and holds up nobody."""
         try:
             await self.store.write(act)
         except Exception as error:
             report(type(self).__name__, error)
-            await self.store.write(apologise)
+            if apologise:
+                await self.store.write(apologise)
         self.wake_followers()
 
 
@@ -53,13 +55,22 @@ class Results(Conversing):
     """Files the photos that the workers have finished, and writes their replies."""
 
     async def step(self) -> None:
-        batches, is_album_settling = await self.store.read(filing.finished_batches)
-        for ids in batches:
+        for batch in await self.store.read(scored_batches):
+            if filing.may_grow(batch):
+                asyncio.get_running_loop().call_later(filing.ALBUM_WAIT.total_seconds() / 4, self.wake)
+                continue
+            ids = [photo.id for photo in batch]
             await self.attempt(
                 partial(filing.announce, self.context, ids), partial(filing.apologise, self.context, ids)
             )
-        if is_album_settling:
-            asyncio.get_running_loop().call_later(filing.ALBUM_WAIT.total_seconds() / 4, self.wake)
+
+
+class Notices(Conversing):
+    """Tells people what has happened. Events that can't be told are kept, and hold up no other record's."""
+
+    async def step(self) -> None:
+        for subject_id in await self.store.read(events.subjects_with_news):
+            await self.attempt(partial(notices.tell, self.context, subject_id))
 
 
 class Chores(Conversing):
@@ -73,8 +84,8 @@ class Chores(Conversing):
 
     def _do_chores(self, session: Session) -> None:
         erasure.forget_expired(session, utc_now(), self.context.settings.retention_days)
-        work.queue_rescoring(session)
-        for account in reminders.due(session):
-            reminders.nudge(Chat(session, self.context, account))
+        rescoring.queue(session)
+        for account in accounts.due_for_reminder(session):
+            reminders.nudge(Chat.of(session, self.context, account))
         for account in arrivals.kept_waiting(session):
-            arrivals.explain_delay(Chat(session, self.context, account))
+            arrivals.explain_delay(Chat.of(session, self.context, account))

@@ -1,9 +1,13 @@
 """Everything that the bot says. Phrases shared with pictures and documents are in `napsi_core.report.wording`."""
 
+from napsi_core.language import Phrase
 
-def lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))
+Text = str | Phrase
 
 
-def paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+def lines(*parts: Text) -> str:
+    return "\n".join(str(part) for part in parts if part)
+
+
+def paragraphs(*parts: Text) -> str:
+    return "\n\n".join(str(part) for part in parts if part)

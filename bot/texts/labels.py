@@ -1,77 +1,89 @@
 """The words on buttons."""
 
-from collections.abc import Sequence
+from napsi_core.clinical.naming import Said
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
+from napsi_core.clinical.visits import Nail
+from napsi_core.language import N_, _, capitalised
+from napsi_core.report import wording
 
-from napsi_core.clinical.course import Nail, Name
-from napsi_core.clinical.score import Finger, Hand
-from napsi_core.report.wording import finger_name, nail_name
+AGREE = N_("I agree")
+CANCEL = N_("Cancel")
+BACK = N_("Back")
+DONE = N_("Done")
+DELETE = N_("Yes, delete")
+DELETE_ALL = N_("Yes, delete everything")
+RESEARCH_ON, RESEARCH_OFF = N_("Allow training on my reviewed nails"), N_("Stop training on my nails")
+REMIND_ON, REMIND_OFF = N_("Remind me every 4 weeks"), N_("Stop reminders")
 
-AGREE = "I agree"
-CANCEL = "Cancel"
-BACK = "Back"
-DONE = "Done"
-DELETE = "Yes, delete"
-DELETE_ALL = "Yes, delete everything"
-RESEARCH_ON, RESEARCH_OFF = "Allow training on my reviewed nails", "Stop training on my nails"
-REMIND_ON, REMIND_OFF = "Remind me every 4 weeks", "Stop reminders"
+WHY = N_("Why?")
+FIX = N_("Fix")
+SHARE_VISIT = N_("Share visit")
+OTHER_SIDE = {Limb.HAND: N_("Other hand"), Limb.FOOT: N_("Other foot")}
+NAME_DIGITS = {Limb.HAND: N_("Name fingers"), Limb.FOOT: N_("Name toes")}
+OTHER_DIGITS = {Limb.HAND: N_("Other fingers"), Limb.FOOT: N_("Other toes")}
+ALL_ARE = {Limb.HAND: N_("These are fingers"), Limb.FOOT: N_("These are toes")}
+THIS_IS = {Limb.HAND: N_("It's a finger"), Limb.FOOT: N_("It's a toe")}
+_FIRST_OF_BOTH = {Limb.HAND: N_("Both thumbs"), Limb.FOOT: N_("Both big toes")}
+_NO_THUMB = {Side.LEFT: N_("Left hand, no thumb"), Side.RIGHT: N_("Right hand, no thumb")}
+NOT_A_NAIL = N_("Not a nail")
+UNDO = N_("Undo retake")
+CHANGE_DATE = N_("Change date")
+TODAY = N_("It's from today")
+MOVE = N_("Move")
+OTHER_CODE = N_("Another patient")
+MY_NAILS = N_("My own nails")
+SCORE_ONLY = N_("Score only")
+DELETE_PHOTO = N_("Delete photo")
 
-WHY = "Why?"
-FIX = "Fix"
-SHARE_VISIT = "Share visit"
-OTHER_HAND = "Other hand"
-NAME_FINGERS = "Name fingers"
-OTHER_FINGERS = "Other fingers"
-NOT_A_NAIL = "Not a nail"
-UNDO = "Undo retake"
-CHANGE_DATE = "Change date"
-TODAY = "It's from today"
-MOVE = "Move"
-OTHER_CODE = "Another patient"
-MY_NAILS = "My own nails"
-SCORE_ONLY = "Score only"
-DELETE_PHOTO = "Delete photo"
+RANGES = {3: N_("3 months"), 12: N_("1 year"), 0: N_("All")}
+HISTORY = N_("History")
+VISITS = N_("Visits")
+COMPARE = N_("Compare")
+OTHER_VISITS = N_("Choose other visits")
+PDF = N_("PDF")
+BASELINE = N_("Make baseline")
+DELETE_VISIT = N_("Delete visit")
+STARTED, STOPPED = N_("Started…"), N_("Stopped…")
+REMOVE = N_("Remove")
+TREATMENTS = N_("All treatments")
 
-RANGES = {3: "3 months", 12: "1 year", 0: "All"}
-HISTORY = "History"
-VISITS = "Visits"
-COMPARE = "Compare"
-OTHER_VISITS = "Choose other visits"
-PDF = "PDF"
-BASELINE = "Make baseline"
-DELETE_VISIT = "Delete visit"
-STARTED, STOPPED = "Started…", "Stopped…"
-REMOVE = "Remove"
-TREATMENTS = "All treatments"
-
-ALLOW, REFUSE = "Allow", "Refuse"
-NEW_INVITE = "Replace this link"
-SHARE_ALL = "Share history"
-REVIEW, REVIEW_AGAIN = "Review", "Review again"
-ACCEPT_ALL, SIGN = "Accept all and sign", "Sign off"
-NOTE = "Add note"
-STRIKE, UNSTRIKE = "Strike out", "Score as 0"
-PREVIOUS_NAIL, NEXT_NAIL = "◀ Nail", "Nail ▶"
-LATEST_VISIT = "Latest visit"
-ASK_PHOTOS = "Ask for photos"
-LEAVE, YES_LEAVE = "Stop following", "Yes, stop following"
-FILE_HERE = "File photos here"
-FILE_WAITING = "File the last photo here"
-DELETE_PATIENT = "Delete record"
-PATIENTS_CSV = "CSV of all"
+ALLOW, REFUSE = N_("Allow"), N_("Refuse")
+NEW_INVITE = N_("Replace this link")
+SHARE_ALL = N_("Share history")
+REVIEW, REVIEW_AGAIN = N_("Review"), N_("Review again")
+ACCEPT_ALL, SIGN = N_("Accept all and sign"), N_("Sign off")
+NOTE = N_("Add note")
+STRIKE, UNSTRIKE = N_("Strike out"), N_("Score as 0")
+PREVIOUS_NAIL, NEXT_NAIL = N_("◀ Nail"), N_("Nail ▶")
+YES_DISMISS = N_("Yes, dismiss it")
+OPEN_VISIT = N_("Open visit")
+LATEST_VISIT = N_("Latest visit")
+ASK_PHOTOS = N_("Ask for photos")
+LEAVE, YES_LEAVE = N_("Stop following"), N_("Yes, stop following")
+FILE_HERE = N_("File photos here")
+FILE_WAITING = N_("File the last photo here")
+DELETE_PATIENT = N_("Delete record")
+PATIENTS_CSV = N_("CSV of all")
 
 
-def naming(names: Sequence[Name]) -> str:
-    hands, fingers = {hand for hand, _ in names}, [finger for _, finger in names]
-    if len(hands) == len(Hand):
-        return "Both thumbs" if set(fingers) == {Finger.THUMB} else "Both hands"
-    if len(names) == 1:
-        return finger_name(names[0])
-    hand, ordered = hands.pop().capitalize(), [finger for finger in Finger if finger in fingers]
-    return f"{hand} hand" if len(names) > 3 else f"{hand} {ordered[0]}–{ordered[-1]}"
+def naming(said: Said) -> str:
+    limb, digits = said.limb or Limb.HAND, sorted(said.digits)
+    if said.side is None:
+        return str((_FIRST_OF_BOTH if digits else ALL_ARE)[limb])
+    if len(digits) in (0, len(Digit)):
+        return capitalised(wording.limb_name(limb, said.side))
+    if limb is Limb.HAND and len(digits) == len(Digit) - 1:
+        return str(_NO_THUMB[said.side])
+    first, last = site(Site(limb, said.side, digits[0])), wording.digit_name(limb, digits[-1])
+    return first if len(digits) == 1 else _("{first}–{last}").format(first=first, last=last)
+
+
+def site(place: Site) -> str:
+    return capitalised(wording.site_name(place))
 
 
 def photo(number: int) -> str:
-    return f"Photo {number}"
+    return _("Photo {number}").format(number=number)
 
 
 def for_photo(number: int, label: str) -> str:
@@ -79,20 +91,25 @@ def for_photo(number: int, label: str) -> str:
 
 
 def restore(number: int) -> str:
-    return f"Restore #{number}"
+    return _("Restore #{number}").format(number=number)
 
 
 def nail_with_score(nail: Nail) -> str:
-    return f"{nail_name(nail)}: {nail.score.napsi if nail.score else '–'}"
+    return f"{wording.nail_name(nail)}: {nail.score.napsi if nail.score else '–'}"
 
 
-def quadrant(part: str, number: int, is_marked: bool) -> str:
-    return f"{'☑' if is_marked else '☐'} {part.capitalize()} {number}"
+def quadrant(number: int, *, is_matrix: bool, is_marked: bool) -> str:
+    label = _("{box} Matrix {number}") if is_matrix else _("{box} Bed {number}")
+    return label.format(box="☑" if is_marked else "☐", number=number)
+
+
+def dismiss(nail: Nail) -> str:
+    return _("Dismiss warning: {nail}").format(nail=wording.nail_names([nail]))
 
 
 def remove(name: str) -> str:
-    return f"Remove {name}"
+    return _("Remove {name}").format(name=name)
 
 
 def revoke(number: int) -> str:
-    return f"Revoke {number}"
+    return _("Revoke {number}").format(number=number)

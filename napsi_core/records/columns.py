@@ -2,14 +2,14 @@
 
 import json
 import os
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
-from sqlalchemy import DateTime, Dialect, Engine, LargeBinary, TypeDecorator
+from sqlalchemy import JSON, DateTime, Dialect, Engine, LargeBinary, TypeDecorator
 
 _NONCE_BYTES = 12
 
@@ -89,3 +89,14 @@ class Moment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+class Days(TypeDecorator[list[date]]):
+    impl = JSON(none_as_null=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: list[date] | None, dialect: Dialect) -> list[int] | None:
+        return None if value is None else [day.toordinal() for day in value]
+
+    def process_result_value(self, value: list[int] | None, dialect: Dialect) -> list[date] | None:
+        return None if value is None else [date.fromordinal(day) for day in value]

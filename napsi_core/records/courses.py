@@ -5,17 +5,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from napsi_core.clinical import course
+from napsi_core.clinical import treatments, visits
+from napsi_core.clinical.changes import MIN_SIGMA
+from napsi_core.clinical.course import Course
 from napsi_core.clinical.findings import Reading
-from napsi_core.clinical.score import NailScore, NailState
-from napsi_core.records.tables import Model, Nail, Photo, Review, Score, Treatment, Visit
+from napsi_core.clinical.reviews import standing_review
+from napsi_core.clinical.score import NailScore
+from napsi_core.clinical.sites import Site
+from napsi_core.clinical.warnings import DarkBand, is_warned, standing
+from napsi_core.language import _
+from napsi_core.records.tables import Dismissal, Model, ModelReading, Nail, Photo, Review, Score, Treatment, Visit
+from napsi_core.records.visits import newest_first
 
-FORMER_REVIEWER = "a clinician who has since left"
+
+class _Loaded(NamedTuple):
+    row: Any  # Plain rows, not mapped objects: a long history has thousands.
+    nail: visits.Nail
 
 
 @cache
@@ -23,71 +33,83 @@ def nail_score(matrix: str | None, bed: str | None) -> NailScore | None:
     return None if matrix is None or bed is None else NailScore.of(map(int, matrix), map(int, bed))
 
 
-def digits(score: NailScore | None) -> tuple[str | None, str | None]:
-    """A score as the table `scores` holds it."""
-    if score is None:
-        return None, None
-    return "".join(map(str, sorted(score.matrix))), "".join(map(str, sorted(score.bed)))
+def score_columns(score: NailScore | None) -> dict[str, str | None]:
+    return {part: score and "".join(map(str, sorted(getattr(score, part)))) for part in ("matrix", "bed")}
+
+
+def reading_row(reading: Reading, model: str, revision: int = 0) -> ModelReading:
+    row = ModelReading(model=model, revision=revision, **score_columns(reading.score))
+    row.state, row.flaw, row.pigment = reading.state, reading.flaw, reading.pigment
+    row.low, row.high = reading.interval or (None, None)
+    return row
 
 
 def current_model(session: Session) -> Model | None:
-    return session.scalars(select(Model).order_by(Model.loaded_at.desc()).limit(1)).first()
+    return session.scalars(select(Model).order_by(Model.current_since.desc()).limit(1)).first()
 
 
-def load_course(session: Session, subject_id: int, zone: tzinfo = UTC, last: int | None = None) -> course.Course:
+def load_course(session: Session, subject_id: int, zone: tzinfo = UTC, last: int | None = None) -> Course:
     """A subject's history, or only its `last` visits."""
-    newest_first = select(Visit).where(Visit.subject_id == subject_id).order_by(Visit.at.desc(), Visit.id.desc())
-    visits = session.scalars(newest_first.limit(last)).all()[::-1]
-    treatments = session.scalars(select(Treatment).where(Treatment.subject_id == subject_id).order_by(Treatment.id))
-    return replace(
-        course_of(session, visits, zone),
-        treatments=tuple(course.Treatment(row.name, row.day, row.stopped) for row in treatments if row.day),
+    rows = session.scalars(newest_first(subject_id).limit(last)).all()[::-1]
+    noted = session.scalars(select(Treatment).where(Treatment.subject_id == subject_id).order_by(Treatment.id))
+    return Course(
+        _visits(session, rows, zone),
+        _sigma(session),
+        tuple(treatments.Treatment(row.name, row.day, row.stopped) for row in noted if row.day),
+        baseline_id=next((visits.VisitId(row.id) for row in rows if row.baseline), None),
     )
 
 
-def course_of(session: Session, visits: Sequence[Visit], zone: tzinfo = UTC) -> course.Course:
-    """These visits and nothing else of their subject."""
-    model = current_model(session)
-    return course.Course(
-        _visits(session, visits, zone),
-        sigma=model.retake_sigma if model else course.MIN_SIGMA,
-        baseline_id=next((str(visit.id) for visit in visits if visit.baseline), None),
-    )
+def load_excerpt(session: Session, visit: Visit, zone: tzinfo = UTC) -> Course:
+    """This visit and nothing else of its subject."""
+    return Course(_visits(session, [visit], zone), _sigma(session), is_excerpt=True)
 
 
-def load_visit(session: Session, visit: Visit, zone: tzinfo = UTC) -> course.Visit:
-    return _visits(session, [visit], zone)[0]
+def load_warnings(session: Session, subject_id: int) -> list[DarkBand]:
+    warned = session.scalars(newest_first(subject_id).where(Visit.warning)).all()[::-1]
+    return standing(_visits(session, warned, UTC)) if warned else []
 
 
-def photo_nails(session: Session, photo: Photo, zone: tzinfo = UTC) -> list[course.Nail]:
+def load_visit(session: Session, visit: Visit, zone: tzinfo = UTC, revision: int | None = None) -> visits.Visit:
+    """With a `revision`, it has the model's readings as they stood then."""
+    return _visits(session, [visit], zone, revision)[0]
+
+
+def photo_nails(session: Session, photo: Photo, zone: tzinfo = UTC, *, with_dropped: bool = False) -> list[visits.Nail]:
     """The nails that a photo shows, whether or not a retake has replaced them."""
     reviews = _signed_reviews(session, [photo.visit_id] if photo.visit_id else [])
-    return [nail for _, nail in _nails(session, Photo.id == photo.id, reviews, zone)]
+    return [
+        nail for row, nail in _nails(session, Photo.id == photo.id, reviews, zone) if with_dropped or not row.dropped
+    ]
 
 
-def _visits(session: Session, visits: Sequence[Visit], zone: tzinfo) -> tuple[course.Visit, ...]:
-    ids = [visit.id for visit in visits]
-    reviews = _signed_reviews(session, ids)
-    notes = {review.visit_id: review.note for review in reviews.values()}
-    nails = defaultdict(list)
-    for row, nail in _nails(session, Photo.visit_id.in_(ids), reviews, zone):
-        nails[row.visit_id].append((nail, row.replaced))
-    return tuple(
-        course.Visit(str(visit.id), visit.at.astimezone(zone), _counting(nails[visit.id]), notes.get(visit.id, ""))
-        for visit in visits
-    )
+def _sigma(session: Session) -> float:
+    model = current_model(session)
+    return model.retake_sigma if model else MIN_SIGMA
 
 
-def _counting(nails: list[tuple[course.Nail, bool]]) -> tuple[course.Nail, ...]:
-    """Leave out replaced nails but keep their dark-band warnings, and number through the whole visit."""
-    warned = {nail.name for nail, replaced in nails if replaced and nail.reading.pigment}
-    counting = []
-    for number, (nail, replaced) in enumerate(nails, 1):
-        if nail.name in warned:
-            nail = replace(nail, reading=replace(nail.reading, pigment=True))
-        if not replaced:
-            counting.append(nail if nail.name or nail.number >= number else replace(nail, number=number))
-    return tuple(counting)
+def _visits(
+    session: Session, rows: Sequence[Visit], zone: tzinfo, revision: int | None = None
+) -> tuple[visits.Visit, ...]:
+    ids = [row.id for row in rows]
+    reviews, signatures, nails = _signed_reviews(session, ids), defaultdict(list), defaultdict(list)
+    for review in reviews.values():
+        signatures[review.visit_id].append(_signature(review, zone))
+    for loaded in _nails(session, Photo.visit_id.in_(ids), reviews, zone, revision):
+        nails[loaded.row.visit_id].append(loaded)
+    return tuple(_visit(row, nails[row.id], signatures[row.id]) for row in rows)
+
+
+def _visit(visit: Visit, nails: list[_Loaded], signatures: list[visits.Signature]) -> visits.Visit:
+    """Each photo counts its nails from 1, so the unnamed are numbered through the whole visit."""
+    counting: list[visits.Nail] = []
+    others: list[visits.Nail] = []
+    for number, (row, nail) in enumerate(nails, 1):
+        (others if row.replaced or row.dropped else counting).append(
+            nail if nail.site else replace(nail, number=number)
+        )
+    # A review is there twice if its photos were parted and have come together again.
+    return visits.Visit(visits.VisitId(visit.id), visit.day, (*counting,), (*others,), (*dict.fromkeys(signatures),))
 
 
 def _signed_reviews(session: Session, visit_ids: Iterable[int]) -> dict[int, Review]:
@@ -95,43 +117,53 @@ def _signed_reviews(session: Session, visit_ids: Iterable[int]) -> dict[int, Rev
     return {review.id: review for review in session.scalars(signed.order_by(Review.signed_at))}
 
 
+def _signature(review: Review, zone: tzinfo) -> visits.Signature:
+    assert review.signed_at
+    author = review.reviewer or _("a clinician who has since left")
+    return visits.Signature(author, review.signed_at.astimezone(zone), review.note)
+
+
 def _nails(
-    session: Session, which: ColumnElement[bool], reviews: dict[int, Review], zone: tzinfo
-) -> list[tuple[Any, course.Nail]]:
-    # Plain rows, not mapped objects: a long history has thousands.
-    scores = defaultdict(list)
-    all_scores = select(Score.__table__).join_from(Score, Nail).join(Photo).where(which).order_by(Score.id)
-    for score in session.execute(all_scores):
-        scores[score.nail_id].append(score)
-    all_nails = select(Nail.__table__, Photo.visit_id, Photo.model).join_from(Nail, Photo).where(which, ~Nail.dropped)
-    rows = session.execute(all_nails.order_by(Nail.photo_id, Nail.number))
-    return [(row, _nail(row, scores[row.id], reviews, zone)) for row in rows]
+    session: Session, which: ColumnElement[bool], reviews: dict[int, Review], zone: tzinfo, revision: int | None = None
+) -> list[_Loaded]:
+    def by_nail(table: type[ModelReading | Score | Dismissal], *only: ColumnElement[bool]) -> dict[int, list[Any]]:
+        rows = defaultdict(list)
+        wanted = select(table.__table__).join_from(table, Nail).join(Photo).where(which, *only)
+        for row in session.execute(wanted.order_by(table.id)):
+            rows[row.nail_id].append(row)
+        return rows
+
+    readings = by_nail(ModelReading) if revision is None else by_nail(ModelReading, ModelReading.revision <= revision)
+    scores = by_nail(Score, Score.review_id.in_(reviews), Score.struck | Score.matrix.is_not(None)) if reviews else {}
+    signatures = {key: _signature(review, zone) for key, review in reviews.items()}
+    dismissed = by_nail(Dismissal)
+    loaded = []
+    nails = select(Nail.__table__, Photo.visit_id).join_from(Nail, Photo).where(which)
+    for row in session.execute(nails.order_by(Nail.photo_id, Nail.number)):
+        review = standing_review(
+            visits.Review(nail_score(it.matrix, it.bed), signatures[it.review_id].author, signatures[it.review_id].at)
+            for it in scores.get(row.id, ())
+        )
+        loaded.append(_Loaded(row, _nail(row, readings[row.id], review, is_dismissed=row.id in dismissed)))
+    return loaded
 
 
-def _nail(row: Any, scores: list[Any], reviews: dict[int, Review], zone: tzinfo) -> course.Nail:
-    by_model = {score.model: score for score in scores if score.model}
-    given, first = by_model.get(row.model), next(iter(by_model.values()), None)
-    reading = Reading(
-        row.state,
-        nail_score(given.matrix, given.bed) if given else None,
-        (given.low, given.high) if given else None,
-        row.pigment,
-        row.pits_visible,
+def _nail(row: Any, reading_rows: list[Any], review: visits.Review | None, *, is_dismissed: bool) -> visits.Nail:
+    readings, model, first_model = [*map(reading_of, reading_rows)], reading_rows[-1].model, reading_rows[0].model
+    first_score = readings[0].score if first_model != model else None
+    return visits.Nail(
+        id=visits.NailId(row.id),
+        number=row.number,
+        limb=row.limb,
+        site=Site(row.limb, row.side, row.digit) if row.side and row.digit and not row.dropped else None,
+        reading=readings[-1],
+        model=model,
+        warned=is_warned(readings, dismissed=is_dismissed),
+        review=review,
+        first_given=first_score and visits.FirstScore(first_model, first_score),
     )
-    first_score = nail_score(first.matrix, first.bed) if first and first is not given else None
-    first_given = (first.model, first_score) if first and first_score else None
-    review = _latest_review(row.state, scores, reviews, zone)
-    return course.Nail(str(row.id), row.number, row.hand, row.finger, reading, row.model, review, first_given)
 
 
-def _latest_review(
-    state: NailState, scores: list[Any], reviews: dict[int, Review], zone: tzinfo
-) -> course.Review | None:
-    signed = [(at, score) for score in scores if (review := reviews.get(score.review_id)) and (at := review.signed_at)]
-    if not signed:
-        return None
-    at, latest = max(signed, key=lambda pair: pair[0])
-    score = nail_score(latest.matrix, latest.bed)
-    if score is None and state is not NailState.SCORED:
-        return None  # Neither model nor clinician could read it, so the model's reason stands.
-    return course.Review(score, reviews[latest.review_id].reviewer or FORMER_REVIEWER, at.astimezone(zone))
+def reading_of(row: Any) -> Reading:
+    score = nail_score(row.matrix, row.bed)
+    return Reading(row.state, score, score and (row.low, row.high), row.pigment, row.flaw)

@@ -114,7 +114,7 @@ def _prepare(connection: Connection, settings: Settings) -> None:
     use_cipher(connection.engine, Cipher(_secret(settings, may_create=is_new)))
     if not is_new:
         _check_key(connection, settings)
-    _migrate(connection)
+    _migrate(connection, settings)
     if is_new:
         connection.execute(insert(KeyCheck).values(phrase="napsi"))
 
@@ -157,8 +157,8 @@ def _check_key(connection: Connection, settings: Settings) -> None:
         ) from None
 
 
-def _migrate(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
+def _migrate(connection: Connection, settings: Settings) -> None:
+    config = Config(attributes={"connection": connection, "zone": settings.time_zone})
     config.set_main_option("script_location", "napsi_core.records:migrations")
     try:
         command.upgrade(config, "head")

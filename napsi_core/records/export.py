@@ -3,7 +3,7 @@
 import json
 from datetime import date
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from sqlalchemy import ColumnElement, func, inspect, select
@@ -12,8 +12,10 @@ from sqlalchemy.orm import Session
 from napsi_core.records.tables import (
     Account,
     Base,
+    Dismissal,
     Grant,
     Look,
+    ModelReading,
     Nail,
     Photo,
     Picture,
@@ -45,7 +47,9 @@ def everything_as_json(session: Session, account: Account) -> bytes:
         Visit: Visit.id.in_(visits),
         Photo: Photo.id.in_(photos),
         Nail: Nail.id.in_(nails),
-        Score: Score.nail_id.in_(nails) & (Score.review_id.is_(None) | Score.review_id.in_(signed)),
+        ModelReading: ModelReading.nail_id.in_(nails),
+        Dismissal: Dismissal.nail_id.in_(nails),
+        Score: Score.review_id.in_(signed),
         Review: Review.id.in_(signed),
         Grant: Grant.id.in_(grants),
         Look: Look.grant_id.in_(grants),
@@ -53,7 +57,7 @@ def everything_as_json(session: Session, account: Account) -> bytes:
     content = {table.__tablename__: _rows(session, table, which) for table, which in wanted.items()}
     viewers = select(Account.id, Account.name).join(Grant).where(Grant.subject_id.in_(subjects))
     content["viewers"] = [{"id": key, "name": name} for key, name in sorted(set(session.execute(viewers)))]
-    for score in content["scores"]:
+    for score in (*content[ModelReading.__tablename__], *content[Score.__tablename__]):
         score.update({part: [*map(int, score[part])] for part in ("matrix", "bed") if score[part] is not None})
     return json.dumps(content, indent=1, ensure_ascii=False, default=_iso).encode(errors="replace")
 
@@ -67,25 +71,29 @@ def _iso(moment: date) -> str:
     return moment.isoformat()
 
 
-def archive_ranges(session: Session, account: Account) -> list[tuple[int, int]]:
-    """The first and last photo id of each archive."""
+class Archive(NamedTuple):
+    first_photo_id: int
+    last_photo_id: int
+
+
+def archives(session: Session, account: Account) -> list[Archive]:
     sizes = select(Photo.id, func.sum(func.length(Picture.data))).join(Picture).where(Photo.account_id == account.id)
-    ranges: list[tuple[int, int]] = []
+    ranges: list[Archive] = []
     room = 0
     for photo_id, size in session.execute(sizes.where(_KEPT).group_by(Photo.id).order_by(Photo.id)):
         if size > room:
-            ranges.append((photo_id, photo_id))
+            ranges.append(Archive(photo_id, photo_id))
             room = ARCHIVE_BYTES
-        ranges[-1], room = (ranges[-1][0], photo_id), room - size
+        ranges[-1], room = ranges[-1]._replace(last_photo_id=photo_id), room - size
     return ranges
 
 
-def pictures_as_zip(session: Session, account: Account, first_id: int, last_id: int) -> bytes:
+def pictures_as_zip(session: Session, account: Account, archive: Archive) -> bytes:
     """Files are named by the photo's id and the nail's number, as in the JSON."""
-    theirs = (Photo.account_id == account.id) & Photo.id.between(first_id, last_id)
+    theirs = (Photo.account_id == account.id) & Photo.id.between(*archive)
     pictures = select(Picture.photo_id, Picture.number, Picture.data).join(Photo).where(theirs, _KEPT)
     stream = BytesIO()
-    with ZipFile(stream, "w") as archive:
+    with ZipFile(stream, "w") as file:
         for photo_id, number, data in session.execute(pictures.order_by(Picture.id)):
-            archive.writestr(f"photo-{photo_id}-nail-{number}.jpg" if number else f"photo-{photo_id}.jpg", data)
+            file.writestr(f"photo-{photo_id}-nail-{number}.jpg" if number else f"photo-{photo_id}.jpg", data)
     return stream.getvalue()

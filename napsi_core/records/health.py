@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from napsi_core.records.columns import utc_now
+from napsi_core.records.courses import current_model
 from napsi_core.records.photos import count_unfinished
 from napsi_core.records.tables import Photo, Problem, Reply
 
@@ -23,6 +24,7 @@ class Health:
     median_seconds: float | None
     p95_seconds: float | None
     replies_owed: int
+    to_rescore: int  # Of all photos, those that the current model has yet to read.
 
 
 def health(session: Session) -> Health:
@@ -31,6 +33,10 @@ def health(session: Session) -> Health:
     seconds = sorted(
         (scored - received).total_seconds() for received, scored, problem in rows if scored and not problem
     )
+    model = current_model(session)
+    stale = select(func.count()).where(
+        Photo.model != (model.version if model else Photo.model), ~Photo.rescoring_failed
+    )
     return Health(
         waiting=count_unfinished(session),
         scored=len(seconds),
@@ -38,4 +44,5 @@ def health(session: Session) -> Health:
         median_seconds=seconds[len(seconds) // 2] if seconds else None,
         p95_seconds=seconds[int(len(seconds) * 0.95)] if seconds else None,
         replies_owed=session.execute(select(func.count(Reply.id))).scalar_one(),
+        to_rescore=session.execute(stale).scalar_one(),
     )

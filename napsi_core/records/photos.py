@@ -1,29 +1,22 @@
-"""A photo's way through the records, and its stored pictures."""
+"""Finding photos, and their stored pictures."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from datetime import datetime, timedelta, tzinfo
+from dataclasses import dataclass
+from datetime import datetime
 from io import BytesIO
 from typing import Self
 
 from PIL import Image
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from napsi_core.clinical.findings import Assessment, Plate, Reading
-from napsi_core.clinical.score import NailState
-from napsi_core.records.columns import utc_now
-from napsi_core.records.courses import digits
-from napsi_core.records.naming import name_from_caption
-from napsi_core.records.tables import Job, JobKind, Nail, Photo, PhotoState, Picture, PictureKind, Problem, Score
-from napsi_core.records.visits import settle
+from napsi_core.clinical.findings import Assessment
+from napsi_core.records.tables import Account, Nail, Photo, PhotoState, Picture, PictureKind
 
 IN_HAND = (PhotoState.DOWNLOADING, PhotoState.QUEUED)
 UNFINISHED = (PhotoState.WAITING, *IN_HAND)
 ANSWERED = (PhotoState.DONE, PhotoState.FAILED)
-FAILURE_KEPT = timedelta(days=7)  # Only the row, for the reply and the operator's counts.
-_JUST_TAKEN = timedelta(hours=12)  # A camera's clock may be in another time zone.
 
 
 @dataclass(frozen=True)
@@ -64,95 +57,32 @@ def album_of(session: Session, photo: Photo) -> list[Photo]:
     return list(session.scalars(album.order_by(Photo.id)))
 
 
-def store_original(session: Session, photo: Photo, data: bytes) -> None:
-    photo.state, photo.file_id, photo.fingerprint = PhotoState.QUEUED, None, hashlib.sha256(data).hexdigest()
-    session.add(Picture(photo_id=photo.id, kind=PictureKind.ORIGINAL, data=data))
-    session.add(Job(kind=JobKind.SCORE, account_id=photo.account_id, photo_id=photo.id))
+def scored_batches(session: Session) -> list[list[Photo]]:
+    """The photos whose reply is owed: each alone, or with its album once the workers have finished all of that."""
+    batches = defaultdict(list)
+    senders = select(Photo.account_id).where(Photo.state == PhotoState.SCORED)
+    unanswered = select(Photo).where(Photo.state.in_((*UNFINISHED, PhotoState.SCORED)), Photo.account_id.in_(senders))
+    for photo in session.scalars(unanswered.order_by(Photo.id)):
+        batches[photo.account_id, photo.album or photo.id].append(photo)
+    return [batch for batch in batches.values() if all(photo.state is PhotoState.SCORED for photo in batch)]
 
 
-def store_problem(session: Session, photo: Photo, problem: Problem, detail: str | None = None) -> None:
-    photo.problem, photo.problem_detail, photo.discard_at = problem, detail, utc_now() + FAILURE_KEPT
-    _finish(session, photo)
+def lock_scored(session: Session, ids: Sequence[int]) -> list[Photo]:
+    owed = select(Photo).where(Photo.id.in_(ids), Photo.state == PhotoState.SCORED).order_by(Photo.id)
+    return list(session.scalars(owed.with_for_update()))
 
 
-def discard(session: Session, photo: Photo, problem: Problem) -> None:
-    """Keep nothing of a scored photo but the fact that it came."""
-    session.execute(delete(Nail).where(Nail.photo_id == photo.id))
-    session.execute(delete(Picture).where(Picture.photo_id == photo.id))
-    session.expire(photo, ["nails"])
-    photo.state, photo.problem, photo.model = PhotoState.FAILED, problem, None
-    photo.discard_at = utc_now() + FAILURE_KEPT
+def twin_of(session: Session, photo: Photo) -> Photo | None:
+    """The filed photo of which this is a second copy."""
+    same = select(Photo).where(Photo.account_id == photo.account_id, Photo.fingerprint == photo.fingerprint)
+    return session.scalars(same.where(Photo.id != photo.id, Photo.visit_id.is_not(None))).first()
 
 
-def with_caption_names(photo: Photo, assessment: Assessment) -> Assessment:
-    """The assessment with the names that `store_result` will give its nails."""
-    trial = Photo(caption_hand=photo.caption_hand, caption_fingers=photo.caption_fingers)
-    _place_nails(trial, assessment)
-    pairs = zip(assessment.nails, trial.nails, strict=True)
-    return replace(assessment, nails=tuple(replace(found, hand=nail.hand, finger=nail.finger) for found, nail in pairs))
-
-
-def _place_nails(photo: Photo, assessment: Assessment) -> None:
-    photo.nails = [
-        Nail(
-            number=number,
-            **asdict(found.plate),
-            hand=found.hand,
-            finger=found.finger,
-            state=found.reading.state,
-            pigment=found.reading.pigment,
-            pits_visible=found.reading.pits_visible,
-        )
-        for number, found in enumerate(assessment.nails, 1)
-    ]
-    name_from_caption(photo)
-
-
-def store_result(
-    session: Session, photo: Photo, assessment: Assessment, kept: KeptPictures, annotated: bytes, zone: tzinfo
-) -> None:
-    _place_nails(photo, assessment)
-    photo.width, photo.model = assessment.width, assessment.model
-    taken_at = assessment.taken_at and assessment.taken_at.replace(tzinfo=zone)
-    if photo.days is None and taken_at and abs(photo.sent_at - taken_at) > _JUST_TAKEN:
-        photo.days, photo.camera_dated = [taken_at.toordinal()], True
-    _finish(session, photo)
-    session.flush()
-    session.add(Picture(photo_id=photo.id, kind=PictureKind.PHOTO, data=kept.photo))
-    session.add(Picture(photo_id=photo.id, kind=PictureKind.DRAWN, data=annotated))
-    for nail, found, crop in zip(photo.nails, assessment.nails, kept.crops, strict=True):
-        session.add(Picture(photo_id=photo.id, kind=PictureKind.CROP, number=nail.number, data=crop))
-        _add_score(session, nail.id, assessment.model, found.reading)
-
-
-def unscored_by(session: Session, photo: Photo, model: str) -> list[int]:
-    """The ids of the photo's readable nails that this model has not scored."""
-    done = select(Score.id).where(Score.nail_id == Nail.id, Score.model == model).exists()
-    return list(
-        session.scalars(select(Nail.id).where(Nail.photo_id == photo.id, Nail.state == NailState.SCORED, ~done))
-    )
-
-
-def store_rescoring(session: Session, photo: Photo, model: str, readings: dict[int, Reading]) -> None:
-    """Add a new model's scores beside the earlier ones. A dark-band warning is never taken back."""
-    for nail in photo.nails:
-        if reading := readings.get(nail.id):
-            _add_score(session, nail.id, model, reading)
-            nail.pigment |= reading.pigment
-    photo.model = model
-    if photo.visit:
-        settle(session, photo.visit)
-
-
-def _add_score(session: Session, nail_id: int, model: str, reading: Reading) -> None:
-    if reading.score and reading.interval:
-        (matrix, bed), (low, high) = digits(reading.score), reading.interval
-        session.add(Score(nail_id=nail_id, model=model, matrix=matrix, bed=bed, low=low, high=high))
-
-
-def _finish(session: Session, photo: Photo) -> None:
-    photo.state, photo.scored_at, photo.file_id = PhotoState.SCORED, utc_now(), None
-    session.execute(delete(Picture).where(Picture.photo_id == photo.id, Picture.kind == PictureKind.ORIGINAL))
+def last_unclaimed(session: Session, account: Account, since: datetime) -> Photo | None:
+    """The latest photo of which the sender has not said whose it is."""
+    theirs = select(Photo).where(Photo.account_id == account.id, Photo.received_at > since)
+    unclaimed = theirs.where(Photo.state == PhotoState.DONE, Photo.subject_id.is_(None), ~Photo.score_only)
+    return session.scalars(unclaimed.order_by(Photo.id.desc())).first()
 
 
 def picture_bytes(session: Session, photo_id: int, kind: PictureKind, number: int = 0) -> bytes:
@@ -161,8 +91,8 @@ def picture_bytes(session: Session, photo_id: int, kind: PictureKind, number: in
 
 
 def crop_bytes(session: Session, nail_id: int) -> bytes:
-    nail = session.get_one(Nail, nail_id)
-    return picture_bytes(session, nail.photo_id, PictureKind.CROP, nail.number)
+    photo_id, number = session.execute(select(Nail.photo_id, Nail.number).where(Nail.id == nail_id)).one()
+    return picture_bytes(session, photo_id, PictureKind.CROP, number)
 
 
 def load_crop(session: Session, nail_id: int) -> Image.Image:
@@ -171,10 +101,6 @@ def load_crop(session: Session, nail_id: int) -> Image.Image:
 
 def load_photo(session: Session, photo: Photo) -> Image.Image:
     return Image.open(BytesIO(picture_bytes(session, photo.id, PictureKind.PHOTO)))
-
-
-def plate_of(nail: Nail) -> Plate:
-    return Plate(nail.x, nail.y, nail.width, nail.length, nail.tip_deg)
 
 
 def drawn_pictures(session: Session, photos: Sequence[Photo]) -> list[Picture]:

@@ -9,8 +9,10 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, Enum, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, declared_attr, mapped_column, relationship
 
-from napsi_core.clinical.score import Finger, Hand, NailState
-from napsi_core.records.columns import Moment, Secret, SecretBytes, SecretKey, utc_now
+from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.score import Flaw, NailState
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
+from napsi_core.records.columns import Days, Moment, Secret, SecretBytes, SecretKey, utc_now
 
 
 class Base(DeclarativeBase):
@@ -46,12 +48,12 @@ class KeyCheck(Base):
 
 
 class Model(Base):
-    """A bundle that a worker has loaded. The one loaded last is the current one."""
+    """A bundle that a worker has loaded. See `actions.rescoring` for which is the current one."""
 
     __tablename__ = "models"
     version: Mapped[str] = mapped_column(unique=True)
     retake_sigma: Mapped[float]
-    loaded_at: Mapped[datetime]
+    current_since: Mapped[datetime]
 
 
 class Account(Base):
@@ -65,7 +67,7 @@ class Account(Base):
     research_at: Mapped[datetime | None]
     remind_at: Mapped[datetime | None] = mapped_column(index=True)
     invite: Mapped[str | None] = mapped_column(SecretKey, unique=True)
-    # Until `choice_until`, photos go to the chosen subject, or nowhere if there is none. See `people.destination`.
+    # Until `choice_until`, photos go to the chosen subject, or nowhere if there is none. See `patients.destination`.
     choice_id: Mapped[int | None]
     choice_until: Mapped[datetime | None]
     held_command: Mapped[str | None] = mapped_column(Secret)  # Sent before agreeing to the terms.
@@ -83,27 +85,27 @@ class Subject(Base):
     code: Mapped[str | None] = mapped_column(SecretKey)
     pseudonym: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(8))
     round: Mapped[int] = mapped_column(default=0)  # Goes up when a new visit is asked for.
-    # The worklist's order, kept up to date by `visits.settle`.
+    # The worklist's order, kept up to date by `actions.settling`.
     warning: Mapped[bool] = mapped_column(default=False)
     unreviewed: Mapped[bool] = mapped_column(default=False)
     worsening: Mapped[bool] = mapped_column(default=False)
-    last_visit_at: Mapped[datetime | None]
+    last_visit_on: Mapped[date | None]
 
     owner: Mapped[Account] = relationship()
 
 
 class Visit(Base):
     __tablename__ = "visits"
-    constraints = (Index(None, "subject_id", "at"),)
+    constraints = (Index(None, "subject_id", "day"),)
     subject_id: Mapped[int] = _part_of("subjects", index=False)
-    at: Mapped[datetime]
+    day: Mapped[date]
+    began_at: Mapped[datetime | None]  # Null if its photos were sent on a later day.
     round: Mapped[int]
-    backdated: Mapped[bool]
     baseline: Mapped[bool] = mapped_column(default=False)
-    announced: Mapped[bool] = mapped_column(default=False)
     warning: Mapped[bool] = mapped_column(default=False)
     reviewed: Mapped[bool] = mapped_column(default=False)
     revision: Mapped[int] = mapped_column(default=0)  # A review signs the revision that the clinician saw.
+    signable_from: Mapped[int] = mapped_column(default=0)  # Since this revision it has only been scored again.
 
     subject: Mapped[Subject] = relationship()
 
@@ -160,12 +162,13 @@ class Photo(Base):
     received_at: Mapped[datetime] = mapped_column(default=utc_now, index=True)
     scored_at: Mapped[datetime | None]
 
-    # The days that its date may mean, as ordinals: two if ambiguous, none if impossible. Null: it has no date.
-    days: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
+    # The days that its date may mean: two if ambiguous, none if impossible. Null: it has no date.
+    days: Mapped[list[date] | None] = mapped_column(Days)
     camera_dated: Mapped[bool] = mapped_column(default=False)
-    caption_hand: Mapped[Hand | None]
-    caption_fingers: Mapped[list[str]] = mapped_column(JSON, default=list)
-    named_by_order: Mapped[bool] = mapped_column(default=False)  # The fingers follow from the hand, not the picture.
+    caption_limb: Mapped[Limb | None]
+    caption_side: Mapped[Side | None]
+    caption_digits: Mapped[list[int]] = mapped_column(JSON, default=list)
+    named_by_order: Mapped[bool] = mapped_column(default=False)
 
     width: Mapped[int | None]  # Of the upright original, in whose pixels the nails are placed.
     model: Mapped[str | None] = mapped_column(index=True)  # The version that scored it last.
@@ -187,16 +190,60 @@ class Nail(Base):
     width: Mapped[float]
     length: Mapped[float]
     tip_deg: Mapped[float]
-    hand: Mapped[Hand | None]
-    finger: Mapped[Finger | None]
-    state: Mapped[NailState]
-    pigment: Mapped[bool]
-    pits_visible: Mapped[bool]
+    limb: Mapped[Limb]
+    side: Mapped[Side | None]
+    digit: Mapped[Digit | None]
+    # What the model made of it: its limb, and on that limb its digit once the side is known.
+    found_limb: Mapped[Limb]
+    digit_if_left: Mapped[Digit | None]
+    digit_if_right: Mapped[Digit | None]
     dropped: Mapped[bool] = mapped_column(default=False)  # Not a nail, says the owner.
     undone: Mapped[bool] = mapped_column(default=False)  # A retake that was taken back.
-    replaced: Mapped[bool] = mapped_column(default=False)  # Another picture of this finger counts in the visit.
+    replaced: Mapped[bool] = mapped_column(default=False)  # Another picture of this nail counts in the visit.
 
     photo: Mapped[Photo] = relationship(back_populates="nails")
+    readings: Mapped[list["ModelReading"]] = relationship(
+        order_by="ModelReading.id", lazy="selectin", passive_deletes="all"
+    )
+
+    @property
+    def plate(self) -> Plate:
+        return Plate(self.x, self.y, self.width, self.length, self.tip_deg)
+
+    @property
+    def site(self) -> Site | None:
+        return Site(self.limb, self.side, self.digit) if self.side and self.digit else None
+
+    @property
+    def state(self) -> NailState:
+        return self.readings[-1].state
+
+
+class ModelReading(Base):
+    """What one model made of one nail. None is ever overwritten, and the latest counts."""
+
+    __tablename__ = "readings"
+    nail_id: Mapped[int] = _part_of("nails")
+    model: Mapped[str]
+    made_at: Mapped[datetime] = mapped_column(default=utc_now)
+    revision: Mapped[int] = mapped_column(default=0)  # Of its visit, from which on it is shown.
+    state: Mapped[NailState]
+    flaw: Mapped[Flaw | None]
+    pigment: Mapped[bool]
+    matrix: Mapped[str | None]  # Quadrants, as digits.
+    bed: Mapped[str | None]
+    low: Mapped[int | None]
+    high: Mapped[int | None]
+
+
+class Dismissal(Base):
+    """A clinician has taken back a nail's dark-band warning."""
+
+    __tablename__ = "dismissals"
+    nail_id: Mapped[int] = _part_of("nails")
+    reviewer_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"), index=True)
+    reviewer: Mapped[str] = mapped_column(Secret)
+    at: Mapped[datetime]
 
 
 class Review(Base):
@@ -211,16 +258,14 @@ class Review(Base):
 
 
 class Score(Base):
-    """One nail's quadrants, as digits, by one model or one review. Null quadrants: the reviewer gave no score."""
+    """One nail's quadrants, as digits, by one review. Null and not struck: the nail had no score to accept."""
 
-    __tablename__ = "scores"
+    __tablename__ = "review_scores"
     nail_id: Mapped[int] = _part_of("nails")
-    review_id: Mapped[int | None] = _part_of("reviews")
-    model: Mapped[str | None]
+    review_id: Mapped[int] = _part_of("reviews")
     matrix: Mapped[str | None]
     bed: Mapped[str | None]
-    low: Mapped[int | None]
-    high: Mapped[int | None]
+    struck: Mapped[bool]
 
 
 class GrantState(StrEnum):
@@ -243,6 +288,7 @@ class Grant(Base):
     invited: Mapped[bool] = mapped_column(default=False)  # It began with the viewer's link, not the owner's.
     allowed_at: Mapped[datetime | None]
     photos_asked_at: Mapped[datetime | None]
+    awaits_photos: Mapped[bool] = mapped_column(default=False)
 
     subject: Mapped[Subject] = relationship()
     visit: Mapped[Visit | None] = relationship()
@@ -253,6 +299,15 @@ class Look(Base):
     __tablename__ = "looks"
     grant_id: Mapped[int] = _part_of("grants")
     at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class UntoldEvent(Base):
+    """Something that happened to a record, until those whom it concerns have a notice in the outbox."""
+
+    __tablename__ = "events"
+    subject_id: Mapped[int] = _part_of("subjects")
+    key: Mapped[str]
+    details: Mapped[dict[str, Any]] = mapped_column(JSON)  # Row numbers only.
 
 
 class Update(Base):

@@ -1,20 +1,16 @@
 """Jobs and their leases. The database knows what is unfinished; Redis only hands it out."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import delete, func, select, update
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from napsi_core.records.columns import utc_now
-from napsi_core.records.courses import current_model
-from napsi_core.records.tables import Account, Job, JobKind, Model, Photo, Reply, Subject
+from napsi_core.records.tables import Account, Job, JobKind, Picture, PictureKind, Reply, Subject
 
 LEASE = timedelta(seconds=12)
 MAX_ATTEMPTS = 3
 JOBS_PER_PERSON = 2  # In the queue at once, so that one person's flood keeps nobody else waiting.
-RESCORING_BATCH = 100
 
 
 def due_jobs(session: Session) -> list[Job]:
@@ -57,25 +53,8 @@ def cancel_trends(session: Session, account: Account, subject: Subject) -> bool:
     return bool(reply_ids)
 
 
-def register_model(session: Session, version: str, retake_sigma: float) -> None:
-    # Workers that start together may all find it new; one insert is enough.
-    with suppress(IntegrityError), session.begin_nested():
-        model = session.scalar(select(Model).where(Model.version == version)) or Model(version=version)
-        model.retake_sigma, model.loaded_at = retake_sigma, utc_now()
-        session.add(model)
-
-
-def queue_rescoring(session: Session, subject: Subject | None = None) -> None:
-    """Keep a batch of the photos that an earlier model scored before the workers, or add all of one subject's."""
-    model = current_model(session)
-    if model is None:
-        return
-    queued = session.scalars(select(Job.photo_id).where(Job.kind == JobKind.RESCORE)).all()
-    stale = select(Photo.id, Photo.account_id).where(Photo.id.not_in(queued), ~Photo.rescoring_failed)
-    if subject:
-        stale = stale.where(Photo.subject_id == subject.id, Photo.model != model.version)
-    else:
-        earlier = select(Model.version).where(Model.id != model.id)
-        stale = stale.where(Photo.model.in_(earlier)).limit(max(0, RESCORING_BATCH - len(queued)))
-    for photo_id, account_id in session.execute(stale):
-        session.add(Job(kind=JobKind.RESCORE, account_id=account_id, photo_id=photo_id))
+def complete_reply(session: Session, job: Job, picture: bytes | None) -> None:
+    """The reply that waited for this job goes out, with the picture or without."""
+    session.get_one(Reply, job.reply_id).ready = True
+    if picture:
+        session.add(Picture(reply_id=job.reply_id, kind=PictureKind.DRAWN, data=picture))

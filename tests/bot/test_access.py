@@ -1,6 +1,6 @@
 """Every button, pressed with forged data by every kind of person."""
 
-import inspect
+import csv
 from datetime import date
 from types import SimpleNamespace
 
@@ -11,18 +11,23 @@ from bot import router
 from bot.buttons import Action, encode
 from bot.routes import BUTTONS, COMMANDS
 from bot.texts import general
-from napsi_core.records import people, sharing
+from napsi_core.actions import events, sharing
+from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Account, Base, Grant, Nail, Photo, Reply, Subject, Treatment, Visit
+from tests.bot.world import says
 from tests.napsi_core.records import factories
 from tests.napsi_core.records.factories import LEFT, filed_photo
 
 # Written out by hand, so that a wrong right on a handler fails here.
 ON_A_VISIT = {Action.PHOTO, Action.WHY, Action.VISIT}
-REVIEWING = {Action.REVIEW_NAIL, Action.TOGGLE, Action.STRIKE, Action.ASK_NOTE, Action.TYPED_NOTE, Action.SIGN}
+REVIEWING = {
+    *(Action.REVIEW_NAIL, Action.TOGGLE, Action.STRIKE),
+    *(Action.ASK_NOTE, Action.TYPED_NOTE, Action.SIGN, Action.DISMISS),
+}
 FOLLOWING = {Action.ASK_PHOTOS, Action.LEAVE}
 ON_A_HISTORY = {
-    *(Action.HISTORY, Action.VISITS, Action.REPORT, Action.PATIENT),
+    *(Action.HISTORY, Action.VISITS, Action.REPORT, Action.PATIENT, Action.KEEP_PATIENT),
     *(Action.COMPARE_LATEST, Action.COMPARE_MENU, Action.COMPARE),
 }
 ON_RECORDS = {action for action, route in BUTTONS.items() if route.record}
@@ -44,19 +49,20 @@ def scene(world):
         accounts = {role: people.find_account(session, person.telegram_id) for role, person in cast.items()}
         subject = people.own_subject(session, accounts["owner"])
         other = filed_photo(session, subject, [4] * 5, LEFT, day=date(2020, 1, 1))
-        photo = filed_photo(session, subject, [2] * 5, LEFT)
+        photo = filed_photo(session, subject, [2] * 5, LEFT, pigment=True)
         session.add(treatment := Treatment(subject=subject, name="drug", day=date(2020, 1, 1), stopped=False))
         factories.grant(session, subject, accounts["allowed"])
         factories.grant(session, subject, accounts["holder of this visit"], photo.visit)
         factories.grant(session, subject, accounts["holder of another visit"], other.visit)
-        sharing.end(session, factories.grant(session, subject, accounts["revoked"]))
-        sharing.ask(session, request := sharing.create_link(session, subject, None), accounts["asking"])
+        sharing.revoke(factories.actor(session, subject.owner), factories.grant(session, subject, accounts["revoked"]))
+        request = factories.request(session, subject, accounts["asking"])
+        events.take(session, subject.id)
         records = {Account: subject.owner, Subject: subject, Visit: photo.visit, Photo: photo, Nail: photo.nails[0]}
         ids = {table: record.id for table, record in (records | {Treatment: treatment, Grant: request}).items()}
     numbers = {
         Action.NAME_ALL: [5, 0],
-        Action.PICK_DATE: [date(2021, 1, 1).toordinal()],
-        Action.DATE_TREATMENT: [date(2021, 1, 1).toordinal()],
+        Action.PICK_DATE: [date(2021, 1, 1)],
+        Action.DATE_TREATMENT: [date(2021, 1, 1)],
         Action.MOVE: [subject.id],
         Action.HISTORY: [3],
         Action.COMPARE: [other.visit_id, photo.visit_id],
@@ -68,7 +74,7 @@ def scene(world):
 
 def press_data(scene, action):
     route = BUTTONS[action]
-    rest = scene.numbers.get(action) or [1] * (len(inspect.signature(route.handler).parameters) - 2)
+    rest = scene.numbers.get(action) or [1] * (len(route.kinds) - 1)
     return encode(action, scene.ids[route.record], *rest)
 
 
@@ -82,14 +88,19 @@ def attempt(world, person, **content):
     with world.db.session() as session:
         before = records()
         router.handle(session, world.context, person.incoming(**content))
+        world.tell(session)
         session.flush()
-        outcome = [reply.body for reply in session.scalars(select(Reply))], records() != before
+        outcome = (
+            [reply.body | {"about": reply.subject_id} for reply in session.scalars(select(Reply))],
+            records() != before,
+        )
         session.rollback()
     return outcome
 
 
 def test_every_action_has_a_handler_and_every_command_is_in_the_menu():
     assert set(BUTTONS) == set(Action)
+    assert all(route.kinds[0] is route.record for route in BUTTONS.values() if route.record)
     assert set(COMMANDS) == {"start", *general.MENU}
 
 
@@ -99,17 +110,31 @@ def test_each_role_can_do_exactly_what_it_may(world, scene, role):
     for action in ON_RECORDS:
         replies, changed = attempt(world, scene.cast[role], press=press_data(scene, action))
         assert replies, action
-        if [reply["text"] for reply in replies] == [general.UNAVAILABLE]:
+        if [reply["text"] for reply in replies] == [str(general.UNAVAILABLE)]:
             assert not changed or role == "allowed", action
         else:
             done.add(action)
     assert done == MAY[role]
 
 
+def test_all_that_a_clinician_is_sent_says_whose_record_it_is_and_no_picture_can_be_forwarded(world, scene):
+    for action in MAY["allowed"]:
+        replies, _ = attempt(world, scene.cast["allowed"], press=press_data(scene, action))
+        assert {reply["about"] for reply in replies} == {scene.ids[Subject]}, action
+        assert replies[0]["text"].startswith("👤 Patient owner") or not replies[0]["text"], action
+        assert replies[0]["protected"] == (replies[0]["has_file"] and not replies[0]["filename"]), action
+
+
+def test_a_warning_stays_out_of_another_visit_that_is_shared_alone(world, scene):
+    holder = scene.cast["holder of another visit"]
+    assert "⚠️" not in str(holder.say("/patients").buttons)
+    assert "dark band" not in holder.press("owner").text
+
+
 @pytest.mark.parametrize("role", ["asking", "revoked", "stranger"])
 def test_no_command_or_plain_button_shows_an_outsider_anything(world, scene, role):
     person = scene.cast[role]
-    arities = {action: len(inspect.signature(BUTTONS[action].handler).parameters) - 1 for action in Action}
+    arities = {action: len(BUTTONS[action].kinds) for action in Action}
     contents = [{"press": encode(action, *[1] * arities[action])} for action in set(Action) - ON_RECORDS]
     for content in contents + [{"text": f"/{name}"} for name in COMMANDS]:
         replies, _ = attempt(world, person, **content)
@@ -121,9 +146,9 @@ def test_no_command_or_plain_button_shows_an_outsider_anything(world, scene, rol
 def test_one_visit_gives_one_visit_in_the_worklist_and_its_csv(world, scene):
     holder = scene.cast["holder of another visit"]
     assert "1 Jan 2020 only" in str(holder.say("/patients").buttons)
-    rows = world.draw(holder.press("CSV")).decode().splitlines()[1:]
-    assert len(rows) == 5
-    assert all("2020-01-01" in row for row in rows)
+    rows = csv.DictReader(world.draw(holder.press("CSV")).decode("utf-8-sig").splitlines())
+    # Nothing tells whether it is the first visit, or the baseline.
+    assert [(row["date"], row["visit"], row["baseline"]) for row in rows] == [("2020-01-01", "", "")] * 5
 
 
 def test_a_second_id_in_a_button_is_checked_too(world, scene):
@@ -135,14 +160,14 @@ def test_a_second_id_in_a_button_is_checked_too(world, scene):
         encode(Action.MOVE, own.id, scene.ids[Subject]),
         encode(Action.COMPARE, own.subject_id, own.visit_id, scene.ids[Visit]),
     ):
-        assert stranger.send(press=data)[0].text == general.UNAVAILABLE
+        assert says(stranger.send(press=data)[0], general.UNAVAILABLE)
 
 
 def test_an_album_that_spans_two_visits_shows_only_the_shared_one(world, scene):
     with world.db.session() as session:
         session.execute(update(Photo).values(album="one", picture_message_id=1))
-    (reply,) = scene.cast["holder of this visit"].send(press=encode(Action.PHOTO, scene.ids[Photo], 1))
-    assert reply.text.count("NAPSI") == 1
+    replies = scene.cast["holder of this visit"].send(press=encode(Action.PHOTO, scene.ids[Photo], 1))
+    assert "".join(reply.text for reply in replies).count("NAPSI") == 1
 
 
 @pytest.mark.parametrize("role", ["owner", "allowed"])

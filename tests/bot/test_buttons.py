@@ -1,10 +1,13 @@
 from contextlib import suppress
+from datetime import date
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.buttons import Action, StaleButtonError, decode, encode, paged
+from bot.buttons import Action, as_value, decode, encode, paged
 from bot.outgoing import split
+from napsi_core.actions.access import UnavailableError
 
 seeded = settings(derandomize=True, deadline=None)
 
@@ -20,7 +23,7 @@ def test_data_fits_telegram_and_is_read_back(action, numbers):
 @seeded
 @given(st.text(max_size=64) | st.text("fix:0129-٣\n", max_size=20).map("fix:".__add__))
 def test_forged_data_is_refused_or_holds_ids_that_any_database_takes(data):
-    with suppress(StaleButtonError):
+    with suppress(UnavailableError):
         assert all(0 <= number < 2**31 for number in decode(data)[1])
 
 
@@ -40,3 +43,11 @@ def test_a_long_text_is_split_between_lines_within_the_limit():
     pieces = split("\n".join(lines))
     assert all(len(piece.encode("utf-16-le")) // 2 <= 4096 for piece in pieces)
     assert "\n".join(pieces).splitlines() == lines
+
+
+@pytest.mark.parametrize(("value", "wild"), [(True, 2), (False, 2), (date(2026, 3, 4), 0), (date(1970, 1, 1), 10**8)])
+def test_a_flag_or_a_day_is_read_back_as_such_and_a_wild_one_is_refused(value, wild):
+    _, (number,) = decode(encode(Action.PICK_DATE, value))
+    assert as_value(number, type(value)) == value
+    with pytest.raises(UnavailableError):
+        as_value(wild, type(value))

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.captions import Caption, read_caption
-from napsi_core.clinical.score import Finger, Hand
+from napsi_core.clinical.naming import Said
+from napsi_core.clinical.sites import Limb, sites_of
+from napsi_core.report.wording import site_name
 
 TODAY = date(2026, 6, 10)
 MARCH_4, APRIL_3 = date(2026, 3, 4), date(2026, 4, 3)
@@ -35,6 +37,8 @@ days = st.dates(date(2000, 1, 1), TODAY)
         ("7 months ago", [date(2025, 11, 10)]),
         ("before treatment 4 March 2026", [MARCH_4]),
         ("after 3 months of MTX 2026-03-04", [MARCH_4]),
+        ("left big toe 4 March", [MARCH_4]),
+        ("right foot yesterday", [date(2026, 6, 9)]),
         ("31/02/2026", []),
         ("30 February", []),
         ("was 14/40, now 3/8", None),
@@ -81,37 +85,52 @@ def test_dates(text, expected):
 
 
 @pytest.mark.parametrize(
-    ("text", "hand", "fingers"),
+    ("text", "limb", "side", "digits"),
     [
-        ("Left thumb", "left", "thumb"),
-        ("right", "right", ""),
-        ("R hand", "right", ""),
-        ("left, 4 March", "left", ""),
-        ("the index finger of my right hand", "right", "index"),
-        ("left hand: index and middle", "left", "index middle"),
-        ("pinky (left)", "left", "little"),
-        ("right thumbnail", "right", "thumb"),
-        ("both thumbs", None, "thumb"),
-        ("left thumb and right thumb", None, "thumb"),
-        ("left and right hand", None, ""),
-        ("left hand, little better", "left", ""),
-        ("right after the injection", None, ""),
-        ("is the thumb all right", None, ""),
-        ("only a little left", None, ""),
-        ("I left the ring on", None, ""),
+        ("Left thumb", "hand", "left", {1}),
+        ("right", None, "right", set()),
+        ("R hand", "hand", "right", set()),
+        ("left, 4 March", None, "left", set()),
+        ("left nails", None, "left", set()),
+        ("the index finger of my right hand", "hand", "right", {2}),
+        ("left hand: index and middle", "hand", "left", {2, 3}),
+        ("pinky (left)", "hand", "left", {5}),
+        ("right thumbnail", "hand", "right", {1}),
+        ("both thumbs", "hand", None, {1}),
+        ("left thumb and right thumb", "hand", None, {1}),
+        ("left and right hand", "hand", None, set()),
+        ("left hand, little better", "hand", "left", set()),
+        ("left foot", "foot", "left", set()),
+        ("Right toes, 4 March", "foot", "right", set()),
+        ("left big toe", "foot", "left", {1}),
+        ("R great toenail", "foot", "right", {1}),
+        ("right hallux", "foot", "right", {1}),
+        ("left little toe", "foot", "left", {5}),
+        ("left foot, middle", "foot", "left", {3}),
+        ("left 2nd and 3rd toes", "foot", "left", {2, 3}),
+        ("the big toe of my right foot", "foot", "right", {1}),
+        ("little toe (left)", "foot", "left", {5}),
+        ("both big toes", "foot", None, {1}),
+        ("my toenails", "foot", None, set()),
+        ("left foot, big improvement", "foot", "left", set()),
+        ("left hand and left foot", None, None, set()),
+        ("my toes hurt too", None, None, set()),
+        ("right after the injection", None, None, set()),
+        ("is the thumb all right", None, None, set()),
+        ("only a little left", None, None, set()),
+        ("I left the ring on", None, None, set()),
     ],
 )
-def test_names(text, hand, fingers):
-    caption = read_caption(text, TODAY)
-    assert (caption.hand, caption.fingers) == (hand, set(fingers.split()))
+def test_names(text, limb, side, digits):
+    assert read_caption(text, TODAY).said == Said(limb, side, digits)
 
 
 @seeded
-@given(days, st.sampled_from(SPELLINGS), st.sampled_from(Hand), st.sampled_from(Finger), st.booleans())
-def test_a_name_and_a_date_are_read_back_in_any_order(day, spelling, hand, finger, name_first):
-    parts = [f"{hand} {finger}", day.strftime(spelling)]
+@given(days, st.sampled_from(SPELLINGS), st.sampled_from(sites_of(Limb.HAND) + sites_of(Limb.FOOT)), st.booleans())
+def test_a_name_and_a_date_are_read_back_in_any_order(day, spelling, site, name_first):
+    parts = [site_name(site), day.strftime(spelling)]
     text = " ".join(parts if name_first else reversed(parts))
-    assert read_caption(text, TODAY) == Caption([day], hand, {finger})
+    assert read_caption(text, TODAY) == Caption([day], Said(site.limb, site.side, {site.digit}))
 
 
 @seeded

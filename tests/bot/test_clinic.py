@@ -4,30 +4,31 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
-from bot.texts import clinic, general
+from bot.texts import clinic, general, notices
+from napsi_core.actions import erasure, patients
 from napsi_core.clinical.score import NailState
-from napsi_core.records import erasure, people
+from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Grant, Photo
-from tests.bot.world import buttons
-from tests.napsi_core.records.factories import LEFT, RIGHT
+from tests.bot.world import buttons, says
+from tests.napsi_core.records.factories import LEFT, RIGHT, actor
 
 
 def test_a_link_works_once_and_expires(world):
     ann, doctor, late = (world.person(name) for name in ("Ann", "Dr A", "Dr B"))
     link = ann.say("/share")
-    assert ann.open_link(link).text == clinic.OWN_LINK
-    assert doctor.open_link(link).text == clinic.REQUEST_SENT
-    assert late.open_link(link).text == clinic.LINK_DEAD
+    assert says(ann.open_link(link), clinic.OWN_LINK)
+    assert says(doctor.open_link(link), clinic.REQUEST_SENT)
+    assert says(late.open_link(link), clinic.LINK_DEAD)
     (request,) = ann.read()
     ann.press("Refuse")
-    assert ann.press("Allow", on=request).text == clinic.REQUEST_CLOSED
-    assert [message.text for message in doctor.read()] == [clinic.REQUEST_REFUSED]
+    assert says(ann.press("Allow", on=request), clinic.REQUEST_CLOSED)
+    assert [message.text for message in doctor.read()] == [str(notices.REQUEST_REFUSED)]
 
     link = ann.say("/share")
     with world.db.session() as session:
         session.execute(update(Grant).values(expires_at=utc_now()))
-    assert late.open_link(link).text == clinic.LINK_DEAD
+    assert says(late.open_link(link), clinic.LINK_DEAD)
 
 
 def test_an_invite_is_reusable_and_a_refusal_tells_the_clinician_nothing(world):
@@ -37,9 +38,9 @@ def test_an_invite_is_reusable_and_a_refusal_tells_the_clinician_nothing(world):
         assert "Dr A asks to see" in patient.open_link(invite).text
         patient.press(answer)
     assert ["Ann" in message.text for message in doctor.read()] == [True]
-    assert ann.open_link(invite).text == clinic.ALREADY_SHARED
+    assert says(ann.open_link(invite), clinic.ALREADY_SHARED)
     doctor.press("Replace this link")
-    assert bob.open_link(invite).text == clinic.LINK_DEAD
+    assert says(bob.open_link(invite), clinic.LINK_DEAD)
 
 
 def test_revoking_stops_messages_that_are_not_yet_sent(world):
@@ -58,7 +59,7 @@ def test_any_revoke_button_ends_the_access_that_it_says_is_ended(world):
     ann.share_with(doctor)
     ann.press("Revoke", on=old_list)
     assert "has no access" in ann.messages[-1].text
-    assert doctor.press("Review").text == general.UNAVAILABLE
+    assert says(doctor.press("Review"), general.UNAVAILABLE)
 
 
 def test_refusing_the_whole_history_leaves_a_shared_visit_shared(world):
@@ -76,7 +77,7 @@ def test_a_second_tap_on_sign_does_not_claim_that_nothing_was_signed(world):
     ann.share_with(doctor)
     sheet = doctor.press("Review")
     doctor.press("Accept all")
-    assert clinic.SIGNED_ALREADY in doctor.press("Accept all", on=sheet).text
+    assert str(clinic.SIGNED_ALREADY) in doctor.press("Accept all", on=sheet).text
     assert len(ann.read()) == 1
 
 
@@ -86,7 +87,7 @@ def test_nobody_signs_for_a_nail_that_came_after_they_looked(world):
     ann.share_with(doctor)
     doctor.press("Review")
     assert "awaits a clinician's review" in ann.photo([8] * 5, RIGHT).text
-    assert clinic.REVIEW_OUTDATED in doctor.press("Accept all").text
+    assert str(clinic.REVIEW_OUTDATED) in doctor.press("Accept all").text
     assert ann.read() == []
     assert "45/80" in doctor.press("Accept all").text
 
@@ -98,9 +99,9 @@ def test_a_clinician_scores_a_refused_nail_and_strikes_out_another(world):
     for label in ("Review", "Left little", "Bed 3", "Nail ▶", "Strike out", "Done", "Sign off"):
         assert world.draw(doctor.press(label))
     (result,) = ann.read()
-    assert "1/8, 1 of 10 nails (reviewed)" in result.text
-    assert "Left little: 1 (matrix 0, bed 1), reviewed; model gave none" in result.text
-    assert "Left ring: no score, struck out in review; model 4" in result.text
+    assert "1/8, 1 of 10 nails (reviewed, may be higher)" in result.text
+    assert "Left little: 1 (matrix 0, bed 1), may be higher, reviewed; model: no score" in result.text
+    assert "Left ring: no score, struck out in review; model: 4" in result.text
 
 
 def test_a_review_follows_its_photo_to_another_day(world):
@@ -138,7 +139,7 @@ def test_the_worklist_puts_warnings_first_then_unreviewed_then_worsening(world):
 
     doctor.press("Worse")
     doctor.press("Ask for photos")
-    assert clinic.PHOTOS_ASKED_ALREADY in doctor.press("Ask for photos").text
+    assert str(clinic.PHOTOS_ASKED_ALREADY) in doctor.press("Ask for photos").text
 
 
 def test_five_hundred_patients_are_paged_and_searched(world):
@@ -146,7 +147,7 @@ def test_five_hundred_patients_are_paged_and_searched(world):
     with world.db.session() as session:
         account = people.find_account(session, doctor.telegram_id)
         for number in range(500):
-            people.patient(session, account, f"P{number}")
+            patients.open_patient(actor(session, account), f"P{number}")
     assert "500 patients, 0 to review. Page 1 of 63" in doctor.say("/patients").text
     assert "Page 63 of 63" in doctor.press("⏭").text
     assert list(buttons(doctor.say("/patients p317"))) == ["P317 · no visit yet"]
@@ -217,5 +218,59 @@ def test_a_clinic_visit_gets_a_second_opinion_and_the_record_can_be_deleted(worl
 
     doctor.press("A1", on=doctor.say("/patients"))
     doctor.press("Delete record")
-    assert doctor.press("Yes, delete").text == clinic.PATIENT_DELETED
-    assert colleague.press("Review again").text == general.UNAVAILABLE
+    assert says(doctor.press("Yes, delete"), clinic.PATIENT_DELETED)
+    assert says(colleague.press("Review again"), general.UNAVAILABLE)
+
+
+def test_a_second_clinician_takes_over_neither_the_firsts_note_nor_their_nails(world):
+    ann = world.person("Ann")
+    ann.photo([1] * 5, LEFT)
+    for name, nail in (("Dr A", "Left ring"), ("Dr B", "Left thumb")):
+        ann.read()
+        ann.share_with(doctor := world.person(name))
+        for label in ("Review", nail, "Matrix 1", "Done", "Add note"):
+            doctor.press(label)
+        doctor.say(f"From {name}")
+        doctor.press("Sign off")
+    first, second = (line for line in ann.read()[0].text.splitlines() if line.startswith("Reviewed by"))
+    assert all(words in first for words in ("Dr A", "left ring", "Note: From Dr A"))
+    assert all(words in second for words in ("Dr B", ": left thumb.", "Note: From Dr B"))
+
+
+def test_a_review_of_the_later_visit_alone_gives_no_verdict_that_it_contradicts(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([2], LEFT[:1], "1 Jan 2020")
+    ann.photo([0], LEFT[:1])
+    ann.share_with(doctor)
+    for label in ("Review", "Left little", "Bed 1", "Bed 2", "Bed 3", "Bed 4", "Done", "Sign off"):
+        doctor.press(label)
+    text = ann.read()[-1].text
+    assert "no verdict until" in text.lower()
+    assert "better" not in text
+
+
+def test_a_visit_whose_nails_are_all_struck_out_is_not_denied(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    ann.photo([4], LEFT[:1])
+    ann.share_with(doctor)
+    for label in ("Review", "Left little", "Strike out", "Done", "Sign off"):
+        doctor.press(label)
+    ann.read()
+    doctor.say("/patients")
+    for reply in (ann.say("/history"), ann.say("/compare"), doctor.press("Ann")):
+        assert "a clinician struck out its nails" in reply.text
+
+
+def test_the_buttons_of_a_shared_visit_outlive_a_new_date_and_a_new_model(world):
+    ann, doctor = world.person("Ann"), world.person("Dr A")
+    result = ann.photo([1] * 5, LEFT)
+    ann.share_with(doctor, ann.press("Share visit"))
+    for label in ("Review", "Left ring", "Matrix 1", "Done"):
+        sheet = doctor.press(label)
+    ann.press("Fix", on=result)
+    ann.press("Change date")
+    ann.say("5 May 2020")
+    drawn = world.draw(sheet)
+    world.rescore([4] * 5)
+    assert (doctor.read(), world.draw(sheet)) == ([], drawn)
+    assert "Signed off.\n\nVisit of 5 May 2020: 6/40" in doctor.press("Sign off").text

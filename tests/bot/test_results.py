@@ -5,13 +5,14 @@ from datetime import timedelta
 
 from bot.conversations import arrivals
 from bot.texts import general, results
-from napsi_core.clinical.score import NailState
+from napsi_core.actions import intake, rescoring
+from napsi_core.clinical.score import Flaw, NailScore, NailState
 from napsi_core.records import work
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import JobKind
 from napsi_core.report.wording import CAVEAT
-from tests.bot.world import buttons
-from tests.napsi_core.records.factories import LEFT, RIGHT, assessment
+from tests.bot.world import buttons, says
+from tests.napsi_core.records.factories import LEFT, RIGHT, assessment, reading
 
 
 def test_a_missing_nail_has_a_reason_and_a_tip_and_is_never_zero(world):
@@ -19,51 +20,33 @@ def test_a_missing_nail_has_a_reason_and_a_tip_and_is_never_zero(world):
     assert text.startswith("NAPSI 7/24, 3 of 10 nails")
     assert "Left ring: no score, nail polish" in text
     assert "Take the polish off" in text
-    assert "Still missing: left index, ring and right hand" in text
-    assert text.endswith(CAVEAT)
+    assert "Still missing: left index, left ring and right hand" in text
+    assert text.endswith(str(CAVEAT))
 
 
 def test_a_dark_band_is_flagged_even_on_a_nail_with_no_score(world):
-    text = world.person("Ann").photo([NailState.TOENAIL], pigment=True).text
+    text = world.person("Ann").photo([NailState.PARTIAL], pigment=True).text
     assert "No nail could be scored" in text
     assert "needs a look in person" in text
 
 
+def test_polish_raises_no_warning(world):
+    ann = world.person("Ann")
+    for reply in (ann.photo([NailState.POLISH] * 5, LEFT, pigment=True), ann.say("/history"), ann.say("/visits")):
+        assert "band" not in reply.text
+
+
+def test_a_photo_from_far_is_never_better_for_the_pits_that_it_hides(world):
+    ann = world.person("Ann")
+    ann.photo([replace(reading(2), score=NailScore.of([], [1, 2]))] * 5, LEFT, "1 Jan 2020")
+    ann.photo([replace(reading(3), score=NailScore.of([1, 2, 3], []), flaw=Flaw.TOO_FAR)] * 5, LEFT)
+    assert "worse" in ann.messages[-1].text
+    assert "NAPSI-" not in ann.messages[-1].text
+
+
 def test_lifting_of_one_single_nail_is_pointed_out(world):
-    assert results.ONE_LIFTED in world.person("Ann").photo([0, 0, 1, 0, 0], LEFT).text
-    assert results.ONE_LIFTED not in world.person("Bob").photo([0, 1, 1, 0, 0], LEFT).text
-
-
-def test_unnamed_retakes_are_never_added_up(world):
-    ann = world.person("Ann")
-    ann.photo([2] * 4)
-    assert "8 unnamed nails, mean 2.0 of 8" in ann.photo([2] * 4).text
-    assert "8/32, 4 of 10 nails, and 4 unnamed nails not counted" in ann.press("Left hand").text
-
-
-def test_two_thumbs_take_one_tap_and_any_other_nails_two(world):
-    ann = world.person("Ann")
-    ann.photo([1, 2])
-    assert "Left thumb: 1" in ann.press("Both thumbs").text
-    ann.photo([3])
-    ann.press("Name fingers")
-    assert "Right ring: 3" in ann.press("Right ring").text
-    ann.photo([4, 5, 6])
-    ann.press("Name fingers")
-    assert "Left index: 6" in ann.press("Left index–ring").text
-
-
-def test_a_false_nail_is_dropped_and_restored(world):
-    ann = world.person("Ann")
-    first = ann.photo([1, 1, 8, 1, 1])
-    ann.press("Fix")
-    ann.press("Nail #3")
-    dropped = ann.press("Not a nail")
-    assert dropped.text.startswith("NAPSI 4/32")
-    assert world.draw(dropped)
-    assert ann.press("Left hand", on=first).text == general.UNAVAILABLE  # That button was for five nails.
-    ann.press("Fix", on=dropped)
-    assert ann.press("Restore #3").text.startswith("NAPSI 12/40")
+    assert str(results.ONE_LIFTED) in world.person("Ann").photo([0, 0, 1, 0, 0], LEFT).text
+    assert str(results.ONE_LIFTED) not in world.person("Bob").photo([0, 1, 1, 0, 0], LEFT).text
 
 
 def test_an_ambiguous_date_is_asked_and_a_future_one_refused(world):
@@ -74,7 +57,7 @@ def test_an_ambiguous_date_is_asked_and_a_future_one_refused(world):
 
     assert "in the future" in ann.photo([1] * 5, LEFT, f"{utc_now() + timedelta(days=3):%Y-%m-%d}").text
     ann.press("Change date")
-    assert ann.say("soon").text == results.NO_DATE
+    assert says(ann.say("soon"), results.NO_DATE)
     assert "Filed under 5 May 2020" in ann.say("5 May 2020").text
     assert len(buttons(ann.say("/visits"))) == 2
 
@@ -114,23 +97,8 @@ def test_a_photo_sent_again_with_an_ambiguous_date_is_asked_about(world):
 
 def test_an_album_names_the_photo_that_is_too_small_for_pits(world):
     far = assessment([1])
-    far = replace(far, nails=[replace(it, reading=replace(it.reading, pits_visible=False)) for it in far.nails])
+    far = replace(far, nails=[replace(it, reading=replace(it.reading, flaw=Flaw.TOO_FAR)) for it in far.nails])
     assert "Photo 2: Too small" in world.person("Ann").album({"a": assessment([1]), "b": far})[-1].text
-
-
-def test_dropping_a_false_nail_takes_back_the_names_that_it_shifted(world):
-    ann = world.person("Ann")
-    assert "Left thumb: 4" in ann.photo([1, 2, 8, 3, 4], caption="left hand").text
-    ann.press("Fix")
-    ann.press("Left middle")
-    assert "Left thumb" not in ann.press("Not a nail").text
-    assert "Left index: 4" in ann.press("Left hand").text
-
-    bob = world.person("Bob")
-    bob.photo([1, 2, 3, 4, 8], caption="left hand")
-    bob.press("Fix")
-    bob.press("Left thumb")
-    assert "Left index: 4" in bob.press("Not a nail").text
 
 
 def test_the_trend_follows_a_fix_though_another_photo_has_no_names(world):
@@ -146,12 +114,12 @@ def test_a_question_traps_nobody(world):
     ann.say("/treatment")
     ann.press("Started")
     assert "NAPSI" in ann.photo([1]).text
-    assert ann.say("thanks").text == general.NOT_UNDERSTOOD
+    assert says(ann.say("thanks"), general.NOT_UNDERSTOOD)
 
 
 def test_the_same_photo_with_a_new_caption_is_corrected_not_added(world):
     ann = world.person("Ann")
-    ann.photo([1] * 4, fingerprint="same")
+    ann.photo([1] * 4, fingerprint="same", digits=(5, 4, 3, 2))
     again = ann.photo([1] * 4, caption="left hand 5 May 2020", fingerprint="same")
     assert "Visit of 5 May 2020: 4/32" in again.text
     assert list(buttons(ann.say("/visits"))) == ["5 May 2020 · 4/32, 4 of 10 nails · baseline"]
@@ -168,7 +136,7 @@ def test_the_trend_follows_a_deleted_photo_and_a_deleted_visit(world):
     ann.press("Delete photo")
     ann.press("Yes, delete")
     assert "20 → 5, better by 75% (NAPSI-75)" in ann.messages[-1].text
-    assert ann.press("Why?", on=result).text == general.UNAVAILABLE
+    assert says(ann.press("Why?", on=result), general.UNAVAILABLE)
 
     ann.press("1 Jan 2020", on=ann.say("/visits"))
     ann.press("Delete visit")
@@ -193,7 +161,7 @@ def test_two_models_are_never_compared_and_the_history_is_scored_again_first(wor
     ann = world.person("Ann")
     ann.photo([8] * 5, LEFT, "1 Jan 2020", model="old")
     with world.db.session() as session:
-        work.register_model(session, "new", 0.7)
+        rescoring.register_model(session, "new", 0.7)
     ann.photo([1] * 5, LEFT, model="new")
     text = ann.say("/history").text
     assert "→" not in text
@@ -223,8 +191,8 @@ def test_a_treatment_is_never_noted_as_the_wrong_event_or_day(world):
 
 
 def test_a_flood_is_refused_once_and_others_are_served(world, monkeypatch):
-    monkeypatch.setattr(arrivals, "LONG_QUEUE", arrivals.MAX_UNFINISHED)
+    monkeypatch.setattr(arrivals, "LONG_QUEUE", intake.MAX_UNFINISHED)
     ann, bob = world.person("Ann"), world.person("Bob")
-    replies = [reply.text for _ in range(arrivals.MAX_UNFINISHED + 5) for reply in ann.send(file_id="file")]
-    assert replies == [results.FLOOD]
-    assert [reply.text for reply in bob.send(file_id="file")] == [results.busy(arrivals.MAX_UNFINISHED)]
+    replies = [reply.text for _ in range(intake.MAX_UNFINISHED + 5) for reply in ann.send(file_id="file")]
+    assert replies == [str(results.FLOOD)]
+    assert [reply.text for reply in bob.send(file_id="file")] == [results.busy(intake.MAX_UNFINISHED)]

@@ -4,11 +4,12 @@ from itertools import count
 
 from sqlalchemy import select
 
-from bot import attachments, router
+from bot import attachments, notices, router
 from bot.chat import Context
 from bot.conversations import filing
 from bot.incoming import Incoming
 from bot.outgoing import Outgoing
+from napsi_core.actions import events
 from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.tables import Photo, Reply
@@ -25,6 +26,17 @@ class World:
     def person(self, name):
         with self.db.session() as session:
             return Person(self, factories.account(session, name))
+
+    def tell(self, session):
+        for subject_id in events.subjects_with_news(session):
+            notices.tell(self.context, subject_id, session)
+
+    def rescore(self, scores, **options):
+        """The latest photo, as a worker with a new model does."""
+        with self.db.session() as session:
+            factories.rescore(
+                session, session.scalars(select(Photo).order_by(Photo.id.desc())).first(), scores, **options
+            )
 
     def draw(self, message):
         with self.db.reading() as session:
@@ -81,6 +93,7 @@ class Person:
     def read(self):
         """Take this person's replies out of the outbox."""
         with self.world.db.session() as session:
+            self.world.tell(session)
             owed = session.scalars(select(Reply).where(Reply.chat_id == self.telegram_id).order_by(Reply.id)).all()
             for reply in owed:
                 session.delete(reply)
@@ -100,6 +113,11 @@ class Person:
         self.read()
         self.press("Allow")
         return viewer.read()
+
+
+def says(message, phrase):
+    """Apart from the heading, that is all that it says."""
+    return message.text.splitlines()[-1] == str(phrase) and message.text.count("\n") == message.text.startswith("👤")
 
 
 def buttons(message):

@@ -7,10 +7,10 @@ from functools import cache
 
 from PIL import Image
 
-from napsi_core.clinical.score import Finger, Hand
+from napsi_core.clinical.sites import Digit, Side
+from napsi_core.language import day
 from napsi_core.records.database import Database
 from napsi_core.records.people import find_account
-from napsi_core.report import wording
 from napsi_core.report.sample import drawn_hand, drawn_plates
 from tests.support.photos import jpeg, variant
 
@@ -23,25 +23,25 @@ def member(service, name="Ann", **options):
     return service.person(name, **options).agree()
 
 
-def whole_hand(hand=Hand.LEFT, severity=0.5, take=0):
+def whole_hand(hand=Side.LEFT, severity=0.5, take=0):
     """Each `take` is another file of the same picture."""
     return variant(_drawn(hand, 0, severity), take)
 
 
-def fingertips(hand=Hand.LEFT, severity=0.5):
+def fingertips(hand=Side.LEFT, severity=0.5):
     """Cut off above the thumb, so that the picture can't tell which hand it is."""
-    picture, thumb = Image.open(io.BytesIO(whole_hand(hand, severity))), drawn_plates(hand)[Finger.THUMB]
+    picture, thumb = Image.open(io.BytesIO(whole_hand(hand, severity))), drawn_plates(hand)[Digit.FIRST]
     return jpeg(picture.crop((0, 0, picture.width, thumb.y - 1.5 * thumb.length)))
 
 
 def one_nail():
-    plate = drawn_plates(Hand.LEFT)[Finger.MIDDLE]
+    plate = drawn_plates(Side.LEFT)[Digit.THIRD]
     box = (plate.x - plate.length, plate.y - plate.length, plate.x + plate.length, plate.y + plate.length)
     return jpeg(Image.open(io.BytesIO(whole_hand())).crop(box).resize((400, 400), Image.Resampling.LANCZOS))
 
 
 def days_ago(days):
-    return wording.day(datetime.now(UTC) - timedelta(days=days))
+    return day(datetime.now(UTC) - timedelta(days=days))
 
 
 def score(person, photo, caption=None):

@@ -13,12 +13,12 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
-from bot.conversations.arrivals import MAX_UNFINISHED
 from napsi_cli.local_chat.standin.faults import Fault
+from napsi_core.actions.intake import MAX_UNFINISHED
 from napsi_core.records import people
 from napsi_core.records.columns import utc_now
 from napsi_core.records.courses import load_course
-from napsi_core.records.tables import Job, Photo, PhotoState
+from napsi_core.records.tables import Job, ModelReading, Photo, PhotoState
 from napsi_core.records.work import MAX_ATTEMPTS
 from napsi_core.vision.bundle import MANIFEST, SHIPPED
 from tests.e2e.scenes import RESULT, days_ago, fingertips, member, score, share, whole_hand, with_account
@@ -175,8 +175,8 @@ def test_a_second_bot_on_the_token_leaves_with_a_clear_message(service):
     ann.ask("/help", "For a good photo")
 
 
-def test_the_allow_list_retention_and_a_model_upgrade(new_service, tmp_path):
-    service = new_service(NAPSI_ALLOWED_USERS="77", NAPSI_RETENTION_DAYS="30")
+def test_the_allow_list_retention_and_a_rolling_model_upgrade(new_service, tmp_path):
+    service = new_service(NAPSI_ALLOWED_USERS="77,78", NAPSI_RETENTION_DAYS="30")
     ann, stranger = member(service, id=77), service.person("Eve")
     stranger.send_photo(whole_hand())
     stranger.expect(f"your Telegram id: {stranger.id}")
@@ -193,16 +193,25 @@ def test_the_allow_list_retention_and_a_model_upgrade(new_service, tmp_path):
         return load_course(session, people.own_subject(session, account).id)
 
     with_account(service, ann, expire_first)
+    doctor = member(service, "Dr Lee", id=78)
+    doctor.press("Review", on=share(ann, doctor, ann.ask("/share", "works once").links[0]))
+    sheet = doctor.expect(button="Accept all")
+
+    # A rolling upgrade, in which the old worker goes on working, and even restarts last.
     bundle = shutil.copytree(SHIPPED, tmp_path / "model")
     manifest = json.loads((bundle / MANIFEST).read_text())
     (bundle / MANIFEST).write_text(json.dumps(manifest | {"version": "next"}))
-    service.worker.stop()
-    service.worker.options["env"]["NAPSI_MODEL_DIR"] = str(bundle)
-    service.worker.start()
+    service.part("worker", ready=["Worker ready"], NAPSI_MODEL_DIR=bundle).start()
+    service.worker.restart()
 
     def nails():
         return [nail for visit in with_account(service, ann, course).visits for nail in visit.nails]
 
     wait_until(lambda: [nail.model for nail in nails()] == ["next"] * 10, "rescoring and retention", every=0.5)
-    assert {nail.first_given[0] for nail in nails()} == {manifest["version"]}
+    assert {nail.first_given.model for nail in nails()} == {manifest["version"]}
     assert "no clear change.\nSame 5 nails" in ann.ask("/history", photo=True).text
+    readings = with_account(service, ann, lambda session, _: session.scalars(select(ModelReading.model)).all())
+    assert readings == [manifest["version"]] * 10 + ["next"] * 10
+    assert not with_account(service, ann, lambda session, _: session.scalar(select(Job.id).filter_by(kind="RESCORE")))
+    doctor.press("Accept all", on=sheet)
+    doctor.expect("Signed off")

@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 from sqlalchemy import select
 
 from bot.texts.general import MENU
-from napsi_core.clinical.score import Finger, Hand
+from napsi_core.clinical.sites import FINGERS, Side
 from napsi_core.records.tables import Photo, Picture
 from napsi_core.report.wording import CAVEAT
 from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, member, one_nail, score, whole_hand, with_account
@@ -28,8 +28,8 @@ def test_the_first_photo_waits_for_consent_and_need_not_be_sent_again(service):
     result = ann.expect(RESULT, photo=True)
     assert result.reply_to == sent.id
     assert ann.actions == ["upload_photo"]
-    assert all(f"Left {finger}: " in result.text for finger in Finger)
-    assert result.text.endswith(CAVEAT)
+    assert all(f"Left {finger}: " in result.text for finger in FINGERS.values())
+    assert result.text.endswith(str(CAVEAT))
     assert "/new" in result.text
     assert ann.drain() == []  # No trend after a first visit.
     assert ann.ask("/history", TREND).photo
@@ -102,7 +102,7 @@ def test_a_caption_names_a_single_nail(service):
 
 def test_an_album_gets_one_reply_which_follows_its_naming(service):
     ann = member(service)
-    ann.send_album([fingertips(Hand.LEFT), fingertips(Hand.RIGHT), jpeg(Image.new("RGB", (640, 480), "gray"))])
+    ann.send_album([fingertips(Side.LEFT), fingertips(Side.RIGHT), jpeg(Image.new("RGB", (640, 480), "gray"))])
     summary = ann.expect("Photo 3: I found no nail")
     pictures = [message for message in ann.messages if message.photo]
     assert len(pictures) == 2
@@ -110,7 +110,7 @@ def test_an_album_gets_one_reply_which_follows_its_naming(service):
 
     ann.press("1: Left hand")
     ann.press("2: Right hand")
-    assert ann.expect("8 of 10 nails. Still missing: left and right thumb").id == summary.id
+    assert ann.expect("8 of 10 nails. Still missing: left thumb and right thumb").id == summary.id
     assert all(ann.now(picture).photo != picture.photo for picture in pictures)
 
 
@@ -158,4 +158,11 @@ def test_files_as_phones_and_editors_save_them_are_all_read(service, shared):
         sent = ann.send_file(file.read_bytes(), file.name)
         while (reply := ann.expect(re.compile(r"."))).reply_to != sent.id:
             pass
-        assert "I found no nail" in reply.text or CAVEAT in reply.text, file.name
+        assert "I found no nail" in reply.text or str(CAVEAT) in reply.text, file.name
+
+
+def test_black_polish_raises_no_warning(service, shared):
+    ann = member(service)
+    result = ann.reply_to(ann.send_photo((shared / "corpus/hands11k/4403a3d2bb.jpg").read_bytes()))
+    assert "nail polish" in result.text
+    assert "band" not in result.text + ann.ask("/history").text

@@ -1,6 +1,6 @@
 """A remote assessment, from the link to the corpus."""
 
-from napsi_core.clinical.score import Hand
+from napsi_core.clinical.sites import Side
 from napsi_train.corpus import read_corpus
 from tests.e2e.scenes import TREND, days_ago, member, score, share, whole_hand
 
@@ -19,8 +19,8 @@ def test_a_clinician_reviews_a_visit_in_a_dozen_taps_until_revoked(service, tmp_
     assert doctor.expect("Patient Ann", photo=True).protected
     trend = doctor.expect(TREND, photo=True)
 
-    assert "Nobody is on call" in score(ann, whole_hand(Hand.LEFT)).text
-    score(ann, whole_hand(Hand.RIGHT))
+    assert "Nobody is on call" in score(ann, whole_hand(Side.LEFT)).text
+    score(ann, whole_hand(Side.RIGHT))
     (notice,) = doctor.drain()
     doctor.press("Review", on=notice)
     sheet = doctor.expect("10 of 10 nails", photo=True)
@@ -32,9 +32,9 @@ def test_a_clinician_reviews_a_visit_in_a_dozen_taps_until_revoked(service, tmp_
 
     reviewed = ann.expect("Reviewed by Dr Lee", photo=True)
     assert "9 of 10 nails" in reviewed.text
-    assert "Right thumb: no score, struck out in review; model " in reviewed.text
+    assert "Right thumb: no score, struck out in review; model: " in reviewed.text
     assert "Note: <i>Keep going</i> & see me in May" in reviewed.text
-    assert "the model's scores" in ann.expect(TREND).text  # The baseline was not reviewed.
+    assert "reviewed scores where there are any" in ann.expect(TREND).text  # The baseline was not reviewed.
 
     doctor.press("Ann", on=doctor.ask("/patients", button="Ann"))
     doctor.press("PDF", on=doctor.expect(button="Ask for photos"))

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from napsi_core.clinical.score import Hand
+from napsi_core.clinical.sites import Side
 from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, score, whole_hand
 
 TREATMENT = "<b>Метотрексат</b> $x$ 💊"
@@ -17,7 +17,7 @@ def test_a_year_of_treatment(service):
     assert "good photo" in ann.ask("/start").text
     assert "No visits yet" in ann.ask("/history").text
 
-    ann.send_album([whole_hand(hand, 1.0) for hand in Hand], caption=days_ago(360))
+    ann.send_album([whole_hand(hand, 1.0) for hand in Side], caption=days_ago(360))
     ann.press("I agree")
     baseline = ann.expect("All ten are in")
     assert f"Filed under {days_ago(360)}" in baseline.text
@@ -31,7 +31,7 @@ def test_a_year_of_treatment(service):
 
     trends = {}
     for days, severity in MONTHS.items():
-        ann.send_album([whole_hand(hand, severity, take=days) for hand in Hand], caption=days_ago(days))
+        ann.send_album([whole_hand(hand, severity, take=days) for hand in Side], caption=days_ago(days))
         ann.expect(f"Visit of {days_ago(days)}")
         trends[days] = ann.expect(f"{TREND}{days_ago(days)}", photo=True).text
     assert "no clear change" in trends[270]
@@ -47,8 +47,8 @@ def test_a_year_of_treatment(service):
     assert f"Since the last visit ({days_ago(90)})" in partial.text
     assert "no clear change.\nSame 4 nails, the model's scores" in partial.text
 
-    assert "Still missing: right hand" in score(ann, whole_hand(Hand.LEFT, 0.0)).text
-    assert "All ten are in" in score(ann, whole_hand(Hand.RIGHT, 0.0)).text
+    assert "Still missing: right hand" in score(ann, whole_hand(Side.LEFT, 0.0)).text
+    assert "All ten are in" in score(ann, whole_hand(Side.RIGHT, 0.0)).text
     ann.drain()
     history = ann.ask("/history", TREND, photo=True)
     assert f"Since baseline ({days_ago(360)})" in history.text

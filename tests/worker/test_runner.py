@@ -3,11 +3,13 @@ from datetime import UTC
 
 import pytest
 from redis import Redis
-from sqlalchemy import select
+from sqlalchemy import select, update
 
-from napsi_core.records import erasure, people, photos, work
+from napsi_core.actions import erasure, intake, rescoring
+from napsi_core.clinical.score import NailState
+from napsi_core.records import people, work
 from napsi_core.records.columns import utc_now
-from napsi_core.records.tables import Account, Job, Nail, Photo, Picture, PictureKind, Problem
+from napsi_core.records.tables import Account, Job, ModelReading, Nail, Photo, Picture, PictureKind, Problem
 from napsi_core.vision.assessor import Assessor
 from tests.napsi_core.records import factories
 from worker.runner import Runner
@@ -29,7 +31,7 @@ def runner(database_url, redis_url, assessor):
 def job_id(runner, hand):
     with runner.db.session() as session:
         subject = people.own_subject(session, factories.account(session))
-        photos.store_original(session, factories.new_photo(session, subject), hand)
+        intake.store_original(session, factories.new_photo(session, subject), hand)
         return session.scalars(select(Job.id)).one()
 
 
@@ -69,9 +71,22 @@ def test_an_account_deleted_while_its_photo_is_scored_stays_deleted(runner, job_
 
     def delete_meanwhile(data):
         with runner.db.session() as session:
-            erasure.delete_account(session, session.scalars(select(Account)).one())
+            erasure.delete_account(factories.actor(session, session.scalars(select(Account)).one()))
         return assess(data)
 
     monkeypatch.setattr(assessor, "assess", delete_meanwhile)
     runner.perform(job_id)
     assert [column(runner, table.id) for table in (Account, Photo, Nail, Picture, Job)] == [[]] * 5
+
+
+@pytest.mark.parametrize(("is_current", "added"), [(True, 5), (False, 0)])
+def test_stored_crops_are_read_again_only_by_the_current_model(runner, job_id, assessor, is_current, added):
+    runner.perform(job_id)
+    with runner.db.session() as session:
+        session.execute(update(Photo).values(model="old"))
+        session.execute(update(ModelReading).values(model="old", state=NailState.BLURRED, matrix=None, bed=None))
+        for model in ("old", assessor.version if is_current else "newer"):
+            rescoring.register_model(session, model, 0.7)
+        rescoring.queue(session)
+    runner.perform(*column(runner, Job.id))
+    assert column(runner, ModelReading.state) == [NailState.BLURRED] * 5 + [NailState.SCORED] * added

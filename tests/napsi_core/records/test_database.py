@@ -7,7 +7,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from napsi_core.records import people, reviews
+from napsi_core.actions import patients, reviewing
+from napsi_core.records import people
 from napsi_core.records.database import Database
 from napsi_core.records.tables import Base, Treatment
 from napsi_core.runtime.settings import Settings, StartupError
@@ -60,12 +61,13 @@ def test_a_bad_url_is_named_but_not_shown(url):
 
 
 def test_nothing_personal_is_readable_without_the_key(session):
-    doctor = factories.account(session, "SECRET doctor")
-    doctor.telegram_id = 987654321
-    patient = people.patient(session, doctor, "SECRET code")
-    photo = factories.filed_photo(session, patient, [3])
+    doctor = factories.actor(session, factories.account(session, "SECRET doctor"))
+    doctor.account.telegram_id = 987654321
+    patient = patients.open_patient(doctor, "SECRET code")
+    photo = factories.filed_photo(session, patient, [3], pigment=True)
     session.add(Treatment(subject=patient, name="SECRET drug", day=date(2026, 1, 1), stopped=False))
-    reviews.draft(session, photo.visit, doctor).note = "SECRET note"
+    reviewing.write_note(doctor, photo.visit, "SECRET note")
+    reviewing.dismiss_warning(doctor, photo.nails[0])
     session.flush()
     rows = [row for table in Base.metadata.tables for row in session.execute(text(f"SELECT * FROM {table}"))]
     stored = b" ".join(value if isinstance(value, bytes) else str(value).encode() for row in rows for value in row)

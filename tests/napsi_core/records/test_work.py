@@ -1,9 +1,7 @@
 from datetime import timedelta
 
-from sqlalchemy import select
-
-from napsi_core.records import people, photos, work
-from napsi_core.records.tables import Job, JobKind
+from napsi_core.actions import intake
+from napsi_core.records import people, work
 from tests.napsi_core.records import factories
 
 
@@ -11,7 +9,7 @@ def queue_photos(session, count):
     subject = people.own_subject(session, factories.account(session))
     queued = [factories.new_photo(session, subject) for _ in range(count)]
     for photo in queued:
-        photos.store_original(session, photo, b"bytes")
+        intake.store_original(session, photo, b"bytes")
     return [photo.id for photo in queued]
 
 
@@ -37,12 +35,3 @@ def test_a_lease_keeps_others_off_and_a_worker_that_lost_it_stores_nothing(db):
     assert not act(work.finish, first)
     assert act(work.finish, second)
     assert act(work.claim, due.id) is None
-
-
-def test_only_an_earlier_models_photos_are_queued_for_rescoring_and_only_once(session, subject):
-    old, _ = (factories.filed_photo(session, subject, [1], model=model) for model in "12")
-    for model in "12":
-        work.register_model(session, model, 0.7)
-    work.queue_rescoring(session)
-    work.queue_rescoring(session)
-    assert session.execute(select(Job.kind, Job.photo_id)).all() == [(JobKind.RESCORE, old.id)]

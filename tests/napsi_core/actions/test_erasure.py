@@ -2,12 +2,13 @@ from datetime import date, timedelta
 
 from sqlalchemy import func, select
 
-from napsi_core.records import access, erasure, people, photos, reviews
+from napsi_core.actions import erasure, intake, patients, reviewing
+from napsi_core.records import people
 from napsi_core.records.columns import utc_now
-from napsi_core.records.courses import FORMER_REVIEWER, load_course
-from napsi_core.records.tables import Base, Reply, Treatment
+from napsi_core.records.courses import load_course
+from napsi_core.records.tables import Base, Dismissal, Reply, Treatment
 from tests.napsi_core.records import factories
-from tests.napsi_core.records.factories import LEFT, filed_photo
+from tests.napsi_core.records.factories import LEFT, actor, filed_photo
 
 
 def row_counts(session):
@@ -20,25 +21,27 @@ def test_deleting_an_account_leaves_no_row_of_it(session):
     before = row_counts(session)
     ann = factories.account(session)
     subject = people.own_subject(session, ann)
-    visit = filed_photo(session, subject, [1] * 5, LEFT).visit
-    filed_photo(session, people.patient(session, ann, "A1"), [1])
-    photos.store_original(session, factories.new_photo(session, subject), b"queued")
+    photo = filed_photo(session, subject, [1] * 5, LEFT, pigment=True)
+    filed_photo(session, patients.open_patient(actor(session, ann), "A1"), [1])
+    intake.store_original(session, factories.new_photo(session, subject), b"queued")
     session.add(Treatment(subject=subject, name="drug", day=date(2026, 1, 1), stopped=False))
     factories.grant(session, subject, doctor)
-    access.authorise(session, doctor, access.Right.VIEW, visit)
-    reviews.sign(session, visit, doctor)
+    reviewing.sign(actor(session, doctor), photo.visit, photo.visit.revision)
+    reviewing.dismiss_warning(actor(session, doctor), photo.nails[0])
     session.add(Reply(chat_id=doctor.telegram_id, account_id=doctor.id, subject_id=subject.id, body={}))
 
-    erasure.delete_account(session, ann)
+    erasure.delete_account(actor(session, ann))
     assert row_counts(session) == before
 
 
 def test_a_review_outlives_its_author_without_the_name(session, subject):
-    doctor = factories.account(session, "Dr A")
-    reviews.sign(session, filed_photo(session, subject, [3]).visit, doctor)
-    erasure.delete_account(session, doctor)
-    (nail,) = load_course(session, subject.id).latest.nails
-    assert (nail.review.score.napsi, nail.review.reviewer) == (3, FORMER_REVIEWER)
+    photo, doctor = filed_photo(session, subject, [3], pigment=True), factories.clinician(session, subject)
+    reviewing.sign(doctor, photo.visit, photo.visit.revision)
+    reviewing.dismiss_warning(doctor, photo.nails[0])
+    erasure.delete_account(doctor)
+    (nail,) = load_course(session, subject.id).visits[0].nails
+    assert (nail.warned, session.scalar(select(Dismissal.reviewer))) == (False, "")
+    assert (nail.review.score.napsi, nail.review.reviewer) == (3, "a clinician who has since left")
 
 
 def test_retention_counts_from_when_a_photo_was_sent_not_from_its_date(session, subject):
@@ -51,5 +54,5 @@ def test_retention_counts_from_when_a_photo_was_sent_not_from_its_date(session, 
     erasure.forget_expired(session, utc_now(), None)
     assert len(load_course(session, subject.id).visits) == 2
     erasure.forget_expired(session, utc_now(), 30)
-    assert [visit.at.year for visit in load_course(session, subject.id).visits] == [2019]
+    assert [visit.day.year for visit in load_course(session, subject.id).visits] == [2019]
     assert people.find_account(session, idle_id) is None

@@ -21,3 +21,8 @@ def session(db):
 @pytest.fixture
 def subject(session):
     return own_subject(session, factories.account(session))
+
+
+@pytest.fixture
+def owner(session, subject):
+    return factories.actor(session, subject.owner)

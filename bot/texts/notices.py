@@ -1,0 +1,60 @@
+"""What people are told of things that others did."""
+
+from datetime import date
+
+from bot.texts import paragraphs
+from bot.texts.clinic import UNVERIFIED, for_extent
+from napsi_core.clinical.visits import Nail
+from napsi_core.language import N_, _, day
+from napsi_core.records.tables import Grant
+from napsi_core.report import wording
+
+AS_ASKED = N_("These are the photos that you asked for.")
+REVIEW_AGAIN = N_("They came after the visit was signed, and are not reviewed.")
+REQUEST_REFUSED = N_("Your request to see a record was declined.")
+
+
+def new_visit(visit_day: date) -> str:
+    return _("New visit, dated {day}.").format(day=day(visit_day))
+
+
+def new_photos(visit_day: date) -> str:
+    return _("New photos in the visit of {day}.").format(day=day(visit_day))
+
+
+def rescored(visit_day: date) -> str:
+    return _("An updated model has looked again at the photos of {day}.").format(day=day(visit_day))
+
+
+def dismissed(reviewer: str, nail: Nail, visit_day: date) -> str:
+    return _(
+        "{reviewer} has dismissed the dark-band warning of {day} ({nail}). "
+        "If a band or blotch appears, widens or changes, have it looked at in person."
+    ).format(reviewer=reviewer, day=day(visit_day), nail=wording.nail_names([nail]))
+
+
+def request(grant: Grant, viewer: str) -> str:
+    question = for_extent(
+        grant,
+        _("{viewer} asks to see the visit of {day}: photos and scores."),
+        _("{viewer} asks to see the whole history: photos, scores and treatments, future ones too."),
+        viewer=viewer,
+    )
+    return paragraphs(question, UNVERIFIED, _("Allow it only if you know who this is."))
+
+
+def access_given(grant: Grant) -> str:
+    return for_extent(
+        grant,
+        _("You can now see the visit of {day}. /patients lists everyone who shares with you."),
+        _("You can now see the whole history. /patients lists everyone who shares with you."),
+    )
+
+
+def photos_wanted(clinician: str) -> str:
+    text = _("{clinician} asks you for new photos when you have a moment. /help shows how to take them.")
+    return text.format(clinician=clinician)
+
+
+def clinician_left(clinician: str) -> str:
+    return _("{clinician} has stopped following this record, and will not see new photos.").format(clinician=clinician)

@@ -1,0 +1,116 @@
+"""Reviewed nails as a training corpus, from the patients who agreed to that."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from napsi_core.clinical import visits
+from napsi_core.clinical.findings import CROP_MARGIN
+from napsi_core.clinical.score import NailScore, NailState
+from napsi_core.clinical.sites import FINGERS, Limb
+from napsi_core.clinical.warnings import raises_warning
+from napsi_core.records.courses import load_visit, reading_of
+from napsi_core.records.database import Database
+from napsi_core.records.photos import crop_bytes
+from napsi_core.records.reviews import last_signed
+from napsi_core.records.tables import Account, Nail, Subject, Visit
+from napsi_core.runtime.settings import StartupError
+
+_ONE_IN_VAL = 5
+
+
+def export_corpus(db: Database, folder: Path) -> int:
+    """Write one upright crop and one line of `photos.jsonl` for each nail, and return how many."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        # Writing over an earlier export would keep the nails of people who have since withdrawn.
+        raise StartupError(f"{folder} is not empty. Export into a new folder, and delete earlier exports.")
+    (folder / "reviews").mkdir(parents=True)
+    lines = []
+    with db.reading() as session:
+        for visit, nail, score in _consented_nails(session):
+            crop, group = crop_bytes(session, nail.id), visit.subject.pseudonym
+            file = f"reviews/{hashlib.sha256(crop + group.encode()).hexdigest()[:20]}.jpg"
+            (folder / file).write_bytes(crop)
+            labels = _score(score) | _site(nail) | _flags(nail, saw_band=_saw_band(session, visit, nail))
+            lines.append(json.dumps(_line(file, Image.open(BytesIO(crop)), group, labels)) + "\n")
+    (folder / "photos.jsonl").write_text("".join(sorted(lines)))  # Sorted, so the order tells nothing of time.
+    return len(lines)
+
+
+def _consented_nails(session: Session) -> Iterator[tuple[Visit, visits.Nail, NailScore]]:
+    # A patient filed under a code has no account here, and so has not agreed.
+    consented = select(Visit).join(Subject).join(Account).where(Account.research_version > 0, Subject.code.is_(None))
+    for visit in session.scalars(consented).all():
+        for nail in load_visit(session, visit).nails:
+            if nail.review and nail.review.score:
+                yield visit, nail, nail.review.score
+
+
+def _saw_band(session: Session, visit: Visit, nail: visits.Nail) -> bool:
+    """A clinician signed with the warning in view, and nobody has dismissed it."""
+    review = last_signed(session, visit)
+    assert review and review.signed_at
+    shown = (row for row in session.get_one(Nail, nail.id).readings if row.made_at <= review.signed_at)
+    return nail.warned and any(raises_warning(reading_of(row)) for row in shown)
+
+
+def _flags(nail: visits.Nail, *, saw_band: bool) -> dict[str, Any]:
+    """A score says that the nail could be read, and was whole and bare unless the model thought otherwise.
+
+    A review doesn't ask about bands, and a warning may be dismissed over a real but harmless one.
+    """
+    state = nail.reading.state
+    judged = {
+        "toe": nail.limb is Limb.FOOT,
+        "partial": None if state is NailState.PARTIAL else False,
+        "polish": None if state is NailState.POLISH else False,
+        "unreadable": False,
+        "pigment": saw_band or None,
+    }
+    return {
+        "flags": [name for name, holds in judged.items() if holds],
+        "unknown_flags": [name for name, holds in judged.items() if holds is None],
+    }
+
+
+def _score(score: NailScore) -> dict[str, Any]:
+    quadrants = {"matrix": sorted(score.matrix), "bed": sorted(score.bed)}
+    return {"quadrants": quadrants, "matrix": len(score.matrix), "bed": len(score.bed)}
+
+
+def _site(nail: visits.Nail) -> dict[str, Any]:
+    if nail.site is None:
+        return {}
+    finger = {"finger": FINGERS[nail.site.digit]} if nail.limb is Limb.HAND else {}
+    return {"side": nail.site.side, "digit": nail.site.digit, **finger}
+
+
+def _line(file: str, crop: Image.Image, group: str, labels: dict[str, Any]) -> dict[str, Any]:
+    (width, height), inset = crop.size, (1 - 1 / CROP_MARGIN) / 2
+    left, top, right, bottom = width * inset, height * inset, width * (1 - inset), height * (1 - inset)
+    label = {
+        "box": [left, top, right, bottom],
+        "base": [width / 2, bottom],
+        "tip": [width / 2, top],
+        "width": right - left,
+        "tip_deg": 0,
+        **labels,
+    }
+    return {
+        "file": file,
+        "width": width,
+        "height": height,
+        "source": "reviews",
+        "group": group,
+        "split": "train" if int(group, 16) % _ONE_IN_VAL else "val",
+        "complete": False,
+        "labelled_by": "source",
+        "nails": [label],
+    }

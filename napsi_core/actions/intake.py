@@ -1,0 +1,122 @@
+"""A photo's way in: received, fetched, and scored or given up."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date, datetime, timedelta, tzinfo
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from napsi_core.actions import accounts, naming, patients
+from napsi_core.actions.access import Actor
+from napsi_core.clinical.filing import is_old_file
+from napsi_core.clinical.findings import Assessment
+from napsi_core.clinical.naming import Said
+from napsi_core.clinical.sites import Side
+from napsi_core.records import photos
+from napsi_core.records.columns import utc_now
+from napsi_core.records.courses import reading_row
+from napsi_core.records.tables import Job, JobKind, Nail, Photo, PhotoState, Picture, PictureKind, Problem
+
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_UNFINISHED = 40
+MAX_PER_HOUR = 200
+FAILURE_KEPT = timedelta(days=7)  # Only the row, for the reply and the operator's counts.
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A photo as its message tells of it. The caption itself is not kept, only what it says of date and names."""
+
+    message_id: int
+    file_id: str
+    sent_at: datetime
+    size: int
+    album: str | None
+    days: Sequence[date] | None
+    said: Said
+
+
+def receive(actor: Actor, upload: Upload) -> Photo | None:
+    """None if the person has sent too many. An album goes whole to the record that its first photo goes to."""
+    session, account = actor.session, actor.account
+    last_hour = photos.count_since(session, account.id, actor.now - timedelta(hours=1))
+    if photos.count_unfinished(session, account.id) >= MAX_UNFINISHED or last_hour >= MAX_PER_HOUR:
+        return None
+    photo = Photo(
+        account=account,
+        state=PhotoState.DOWNLOADING if accounts.has_agreed(account) else PhotoState.WAITING,
+        message_id=upload.message_id,
+        album=upload.album,
+        file_id=upload.file_id,
+        sent_at=upload.sent_at,
+        days=upload.days,
+        caption_limb=upload.said.limb,
+        caption_side=upload.said.side,
+        caption_digits=sorted(upload.said.digits),
+    )
+    session.add(photo)
+    session.flush()
+    first = photos.album_of(session, photo)[0]
+    if first is photo:
+        # The round is fixed now, so that a later `new_visit` doesn't take queued photos along.
+        photo.subject = patients.destination(actor, photo.sent_at)
+        photo.round = photo.subject.round if photo.subject else 0
+        photo.score_only = patients.is_score_only(actor, photo.sent_at)
+    else:
+        photo.subject, photo.round, photo.score_only = first.subject, first.round, first.score_only
+    if upload.size > MAX_FILE_BYTES:
+        store_problem(session, photo, Problem.TOO_BIG)
+    return photo
+
+
+def store_original(session: Session, photo: Photo, data: bytes) -> None:
+    photo.state, photo.file_id, photo.fingerprint = PhotoState.QUEUED, None, hashlib.sha256(data).hexdigest()
+    session.add(Picture(photo_id=photo.id, kind=PictureKind.ORIGINAL, data=data))
+    session.add(Job(kind=JobKind.SCORE, account_id=photo.account_id, photo_id=photo.id))
+
+
+def store_problem(session: Session, photo: Photo, problem: Problem, detail: str | None = None) -> None:
+    photo.problem, photo.problem_detail, photo.discard_at = problem, detail, utc_now() + FAILURE_KEPT
+    _finish(session, photo)
+
+
+def store_result(
+    session: Session, photo: Photo, assessment: Assessment, kept: photos.KeptPictures, annotated: bytes, zone: tzinfo
+) -> None:
+    photo.nails = [
+        Nail(
+            number=number,
+            **asdict(found.plate),
+            found_limb=found.limb,
+            digit_if_left=found.digit_if.get(Side.LEFT),
+            digit_if_right=found.digit_if.get(Side.RIGHT),
+            readings=[reading_row(found.reading, assessment.model)],
+        )
+        for number, found in enumerate(assessment.nails, 1)
+    ]
+    naming.write_names(photo, naming.by_caption(photo, assessment))
+    photo.width, photo.model = assessment.width, assessment.model
+    taken_at = assessment.taken_at and assessment.taken_at.replace(tzinfo=zone)
+    if photo.days is None and taken_at and is_old_file(taken_at, photo.sent_at):
+        photo.days, photo.camera_dated = [taken_at.date()], True
+    _finish(session, photo)
+    session.add(Picture(photo_id=photo.id, kind=PictureKind.PHOTO, data=kept.photo))
+    session.add(Picture(photo_id=photo.id, kind=PictureKind.DRAWN, data=annotated))
+    for nail, crop in zip(photo.nails, kept.crops, strict=True):
+        session.add(Picture(photo_id=photo.id, kind=PictureKind.CROP, number=nail.number, data=crop))
+
+
+def discard(session: Session, photo: Photo, problem: Problem) -> None:
+    """Keep nothing of a scored photo but the fact that it came."""
+    session.execute(delete(Nail).where(Nail.photo_id == photo.id))
+    session.execute(delete(Picture).where(Picture.photo_id == photo.id))
+    session.expire(photo, ["nails"])
+    photo.state, photo.problem, photo.model = PhotoState.FAILED, problem, None
+    photo.discard_at = utc_now() + FAILURE_KEPT
+
+
+def _finish(session: Session, photo: Photo) -> None:
+    photo.state, photo.scored_at, photo.file_id = PhotoState.SCORED, utc_now(), None
+    session.execute(delete(Picture).where(Picture.photo_id == photo.id, Picture.kind == PictureKind.ORIGINAL))

@@ -1,0 +1,134 @@
+"""Who is told of what, and how often; and where a warning shows."""
+
+import csv
+
+import pytest
+
+from bot.texts import notices
+from tests.bot.world import buttons
+from tests.napsi_core.records.factories import LEFT, RIGHT, assessment, reading
+
+BANDED = [0, 0, 0, 0, reading(0, pigment=True)]
+BAND = "dark band"
+
+
+@pytest.fixture
+def ann(world):
+    return world.person("Ann")
+
+
+@pytest.fixture
+def doctor(world, ann):
+    ann.share_with(doctor := world.person("Dr A"))
+    return doctor
+
+
+def test_a_band_in_a_visits_second_photo_is_told_once(ann, doctor):
+    result = ann.photo([1] * 5, RIGHT)
+    assert [("New visit" in it.text, BAND in it.text) for it in doctor.read()] == [(True, False)]
+    ann.photo(BANDED, LEFT)
+    (notice,) = doctor.read()
+    assert "Seen on: left thumb" in notice.text
+    assert ann.messages[-1].text.count(BAND) == 1
+
+    assert "Seen on: left thumb" in ann.photo([1] * 5, LEFT).text  # A retake without it.
+    ann.press("Other hand", on=result)
+    assert doctor.read() == []
+
+
+def test_an_album_is_one_notice_with_each_of_its_bands(ann, doctor):
+    ann.album({"a": assessment([1] * 5, RIGHT), "b": assessment(BANDED, LEFT)})
+    (notice,) = doctor.read()
+    assert "New visit" in notice.text
+    assert "Seen on: left thumb" in notice.text
+    ann.album({"a": assessment([1] * 5, RIGHT), "b": assessment(BANDED, LEFT)}, "5 May 2020")
+    assert doctor.read() == []  # The same photos with a date are no news.
+
+
+def test_a_band_found_by_rescoring_is_told_to_patient_and_clinician(world, ann, doctor):
+    ann.photo([1] * 5, LEFT)
+    doctor.read()
+    world.rescore(BANDED)
+    for person, label in ((ann, "Open visit"), (doctor, "Review")):
+        (notice,) = person.read()
+        assert "An updated model" in notice.text
+        assert "Seen on: left thumb" in notice.text
+        assert BAND in person.press(label).text
+    world.rescore(BANDED, model="3")
+    assert ann.read() == doctor.read() == []
+
+
+def test_a_band_is_not_told_to_someone_whose_access_ended_meanwhile(world, ann, doctor):
+    ann.photo([1] * 5, LEFT)
+    shares = ann.say("/shares")
+    world.rescore(BANDED)
+    ann.press("Revoke", on=shares)
+    assert doctor.read() == []
+
+
+def test_a_band_is_told_once_its_photo_has_a_day_or_joins_a_visit_that_is_shared_alone(world, ann, doctor):
+    ann.photo([1] * 5, RIGHT, "5 May 2020")
+    ann.share_with(colleague := world.person("Dr B"), ann.press("Share visit"))
+    doctor.read()
+    ann.photo(BANDED, LEFT, "03/04/2020")
+    assert doctor.read() == []
+    ann.press("3 Apr 2020")
+    assert [BAND in notice.text for notice in doctor.read()] == [True]
+    assert colleague.read() == []
+
+    ann.press("Fix")
+    ann.press("Change date")
+    ann.say("5 May 2020")
+    assert [BAND in notice.text for notice in colleague.read()] == [True]
+    assert doctor.read() == []
+
+
+def test_a_band_stands_in_every_view_until_a_clinician_dismisses_it(world, ann, doctor):
+    def views():
+        worklist, card = doctor.say("/patients"), doctor.press("Ann")
+        own = [ann.say(command) for command in ("/history", "/compare", "/visits")]
+        shown = [*own, ann.press("·"), card, doctor.send(press=buttons(card)["Visits"])[0]]
+        rows = csv.DictReader(world.draw(doctor.press("CSV")).decode().splitlines())
+        marks = "⚠️" in str(worklist.buttons), any(row["dark_band"] == "yes" for row in rows)
+        return {*(BAND in view.text for view in shown), *marks}
+
+    ann.photo(BANDED, LEFT, "5 May 2020")
+    ann.photo([1] * 5, RIGHT)
+    for notice in doctor.read():
+        doctor.press("Review", on=notice)
+        doctor.press("Accept all")
+    ann.read()
+    assert views() == {True}
+
+    for label in ("⚠️ 5 May 2020", "Dismiss warning: left thumb", "Back", "Dismiss warning"):
+        question = doctor.press(label)
+    assert world.draw(question)
+    assert ann.read() == []
+    for _ in range(2):
+        assert "is dismissed" in doctor.press("Yes, dismiss", on=question).text
+    (notice,) = ann.read()
+    assert "Dr A has dismissed the dark-band warning of 5 May 2020 (left thumb)" in notice.text
+    assert views() == {False}
+
+
+def test_photos_that_were_asked_for_are_told_of_within_the_same_visit_and_only_to_the_asker(world, ann, doctor):
+    ann.share_with(colleague := world.person("Dr B"))
+    ann.photo([1] * 5, LEFT)
+    doctor.read(), colleague.read()
+    doctor.press("Ann", on=doctor.say("/patients"))
+    doctor.press("Ask for photos")
+    assert "Dr A asks you" in ann.read()[0].text
+    ann.photo([1] * 5, RIGHT)
+    ann.photo([2] * 5, RIGHT)
+    assert [str(notices.AS_ASKED) in notice.text for notice in doctor.read()] == [True]
+    assert colleague.read() == []
+
+
+def test_photos_that_join_a_signed_visit_are_told_of_once(ann, doctor):
+    ann.photo([1] * 5, LEFT)
+    doctor.read()
+    doctor.press("Review")
+    doctor.press("Accept all")
+    ann.photo([1] * 5, RIGHT)
+    ann.photo([2] * 5, RIGHT)
+    assert [str(notices.REVIEW_AGAIN) in notice.text for notice in doctor.read()] == [True]

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from napsi_core.actions import accounts, patients, reviewing
+from napsi_core.actions.corpus import export_corpus
+from napsi_core.clinical.score import NailScore, NailState
+from napsi_core.records import people
+from napsi_core.runtime.settings import StartupError
+from tests.napsi_core.records import factories
+from tests.napsi_core.records.factories import LEFT, LEFT_FOOT, actor, clinician, filed_photo, reading
+
+
+def willing(session, name):
+    person = actor(session, factories.account(session, name))
+    accounts.allow_research(person, allowed=True)
+    return person
+
+
+def test_the_corpus_holds_only_reviewed_nails_of_patients_who_agreed(db, tmp_path):
+    with db.session() as session:
+        accounts = factories.account(session, "Unwilling"), willing(session, "Willing").account
+        subjects = [people.own_subject(session, it) for it in accounts]
+        for subject in (patients.open_patient(willing(session, "Doctor"), "A1"), *subjects):
+            photo, doctor = filed_photo(session, subject, [1, 1], LEFT[:2]), clinician(session, subject)
+            reviewing.correct(doctor, photo.nails[0], NailScore.of([4], [1, 2]))
+            reviewing.correct(doctor, photo.nails[1], None)
+            reviewing.sign(doctor, photo.visit, photo.visit.revision)
+        filed_photo(session, subjects[1], [5], LEFT[2:3])
+
+    folder = tmp_path / "corpus"
+    assert export_corpus(db, folder) == 1
+    line = json.loads((folder / "photos.jsonl").read_text())
+    assert (folder / line["file"]).is_file()
+    assert line["nails"][0]["quadrants"] == {"matrix": [4], "bed": [1, 2]}
+    assert line["nails"][0]["box"] == [8, 10, 24, 30]
+    with pytest.raises(StartupError, match="not empty"):
+        export_corpus(db, folder)
+
+
+def test_known_flags_are_written_and_unknown_ones_stay_unknown(db, tmp_path):
+    with db.session() as session:
+        subject, banded = people.own_subject(session, willing(session, "Ann").account), reading(1, pigment=True)
+        photo = filed_photo(session, subject, [banded, banded, 1, NailState.POLISH, 1], (*LEFT[:4], LEFT_FOOT[4]))
+        doctor = clinician(session, subject)
+        reviewing.dismiss_warning(doctor, photo.nails[1])
+        reviewing.correct(doctor, photo.nails[3], NailScore.of())
+        reviewing.sign(doctor, photo.visit, photo.visit.revision)
+        factories.rescore(session, photo, [1, 1, banded, NailState.POLISH, 1])
+
+    export_corpus(db, tmp_path / "corpus")
+    labels = [json.loads(line)["nails"][0] for line in (tmp_path / "corpus" / "photos.jsonl").read_text().splitlines()]
+    assert {it["digit"]: (it["side"], it.get("finger"), it["flags"], it["unknown_flags"]) for it in labels} == {
+        5: ("left", "little", ["pigment"], []),
+        4: ("left", "ring", [], ["pigment"]),  # Dismissed, perhaps as a harmless band.
+        3: ("left", "middle", [], ["pigment"]),  # Found after the review.
+        2: ("left", "index", [], ["polish", "pigment"]),
+        1: ("left", None, ["toe"], ["pigment"]),
+    }
