@@ -18,6 +18,7 @@ from napsi_core.actions.access import Right
 from napsi_core.clinical.filing import Hold
 from napsi_core.clinical.naming import Naming, Said, statements
 from napsi_core.clinical.score import NailState
+from napsi_core.clinical.visits import Nail
 from napsi_core.clinical.warnings import standing
 from napsi_core.records import people, photos, visits
 from napsi_core.records.courses import current_model, load_visit, photo_nails
@@ -86,22 +87,31 @@ def explain(chat: Chat, photo: Photo) -> None:
 
 
 def _text(chat: Chat, batch: Sequence[Photo]) -> str:
+    nails = {photo: photo_nails(chat.session, photo, chat.zone, with_dropped=True) for photo in batch}
+    parts = [texts.problem(photo) if photo.problem else _result(chat, photo, nails[photo]) for photo in batch]
+    if len(batch) > 1:
+        parts = [texts.numbered(number, part) for number, part in enumerate(parts, 1)]
     scored = [photo for photo in batch if not photo.problem]
-    found = {photo: photo_nails(chat.session, photo, chat.zone, with_dropped=True) for photo in scored}
-    parts, shown = [], []
-    for number, photo in enumerate(batch, 1):
-        rows = {row.id: row for row in photo.nails}
-        shown.append(nails := [nail for nail in found.get(photo, []) if not rows[nail.id].dropped])
-        if photo.problem:
-            part = texts.problem(photo)
-        else:
-            listed = (texts.nail_line(nail, is_replaced=rows[nail.id].replaced) for nail in nails)
-            part = lines(wording.headline(nails), *listed, texts.warning(found[photo]), _filing(chat, photo))
-        parts.append(texts.numbered(number, part) if len(batch) > 1 else part)
     if not scored:
         return paragraphs(*parts)
-    steps = _next_steps(chat, scored) if chat.owns(scored[0].subject) else []
-    return paragraphs(*parts, texts.advice(shown), *steps, wording.CAVEAT)
+    advice = texts.advice([_kept(photo, nails[photo]) for photo in batch])
+    return paragraphs(
+        *parts, advice, *(_next_steps(chat, scored) if chat.owns(scored[0].subject) else ()), wording.CAVEAT
+    )
+
+
+def _result(chat: Chat, photo: Photo, nails: Sequence[Nail]) -> str:
+    kept, replaced = _kept(photo, nails), {row.id for row in photo.nails if row.replaced}
+    return lines(
+        wording.headline(kept),
+        *(texts.nail_line(nail, is_replaced=nail.id in replaced) for nail in kept),
+        texts.warning(kept, dropped=[nail for nail in nails if nail not in kept]),
+        _filing(chat, photo),
+    )
+
+
+def _kept(photo: Photo, nails: Sequence[Nail]) -> list[Nail]:
+    return [nail for nail, row in zip(nails, photo.nails, strict=True) if not row.dropped]
 
 
 def _filing(chat: Chat, photo: Photo) -> str:
@@ -178,6 +188,8 @@ def _naming_prompts(photo: Photo, names: Naming) -> list[Button]:
     limb, sides = names.limb, {site.side for site in names.sites.values()}
     if sides:
         rest = [button(labels.NAME_DIGITS[limb], Action.FIX, photo.id)] if needs_names(photo) else []
+        if rest and (said := names.completion()):
+            rest.insert(0, statement_button(photo, names, said, labels.COUNT_THE_REST))
         if len(sides) > 1 or any(site.limb is not limb for site in names.sites.values()):
             return [*rest, button(labels.OTHER_SIDE[limb], Action.OTHER_HAND, photo.id)]
         # It names the side, so that a second tap doesn't switch back.

@@ -25,6 +25,7 @@ ALL_ARE = {Limb.HAND: N_("These are fingers"), Limb.FOOT: N_("These are toes")}
 THIS_IS = {Limb.HAND: N_("It's a finger"), Limb.FOOT: N_("It's a toe")}
 _FIRST_OF_BOTH = {Limb.HAND: N_("Both thumbs"), Limb.FOOT: N_("Both big toes")}
 _NO_THUMB = {Side.LEFT: N_("Left hand, no thumb"), Side.RIGHT: N_("Right hand, no thumb")}
+COUNT_THE_REST = N_("Name the rest in order")
 NOT_A_NAIL = N_("Not a nail")
 UNDO = N_("Undo retake")
 CHANGE_DATE = N_("Change date")

@@ -81,9 +81,10 @@ def nail_line(nail: Nail, *, is_replaced: bool) -> str:
     return _("{line} – another photo counts").format(line=line) if is_replaced else line
 
 
-def warning(nails: Sequence[Nail]) -> str:
-    text = wording.dark_band(nails)
-    return text and f"⚠️ {text}"
+def warning(nails: Sequence[Nail], dropped: Sequence[Nail]) -> str:
+    text = wording.dark_band([*nails, *dropped])
+    stays = _("Dropping a nail doesn't end its warning. A clinician can dismiss it, or you can delete the photo.")
+    return text and lines(f"⚠️ {text}", stays if any(nail.warned for nail in dropped) else "")
 
 
 def advice(photos: Sequence[Sequence[Nail]]) -> str:

@@ -44,7 +44,8 @@ def restore_nail(actor: Actor, nail: Nail) -> None:
     if not nail.dropped:
         return
     names = names_of(nail.photo)
-    if nail.site in names.sites.values() or {site.side for site in names.sites.values()} != {nail.side}:
+    taken = names.sites.values()
+    if names.by_order or nail.site in taken or (taken and nail.side not in {site.side for site in taken}):
         nail.side = nail.digit = None  # The others have been renamed since.
     nail.dropped = False
     rescoring.catch_up(actor.session, nail)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -19,13 +19,15 @@ BATCH = 100
 
 
 def register_model(session: Session, version: str, retake_sigma: float) -> None:
-    """A model that was never seen before becomes the current one."""
+    """A model that was never seen before becomes the current one, and may try the photos that the last gave up."""
     # Workers that start together may all find it new; one insert is enough.
     with suppress(IntegrityError), session.begin_nested():
         known = session.scalar(select(Model).where(Model.version == version))
         model = known or Model(version=version, current_since=utc_now())
         model.retake_sigma = retake_sigma
         session.add(model)
+        if not known:
+            session.execute(update(Photo).where(Photo.rescoring_failed).values(rescoring_failed=False))
 
 
 def follow_workers(session: Session, running: Collection[str]) -> None:

@@ -94,6 +94,13 @@ class Naming:
             return sides
         return offers if len(offers) <= len(Side) else [said for said in offers if said.side is None]
 
+    def completion(self) -> Said | None:
+        """The one way, if there is just one, to count the rest of the row from the names that are known."""
+        limb, known = self.limb, self.sites.items()
+        runs = (said for said in _runs(limb, len(self.row(limb))) if self._is_settled_by(limb, said))
+        fitting = [said for said in runs if known < self.told(said).sites.items()]
+        return fitting[0] if len(fitting) == 1 else None
+
     def _is_settled_by(self, limb: Limb, said: Said) -> bool:
         told = self.told(said)
         return {told.sites.get(number) for number in told.row(limb)} == set(_sites(limb, said))
@@ -126,10 +133,15 @@ class Naming:
         if len(row) != len(sites) or {self.sites.get(number) for number in row} == set(sites):
             return self
         others = dict.fromkeys(number for number, nail in self.nails.items() if nail.limb is limb)
-        if limb is Limb.HAND and Digit.FIRST in said.digits and len(said.digits) > 1:
-            # Fingers and toes keep their order in every pose, but a thumb can lie anywhere among them.
-            return self._with(others | {number: site for number, site in self.sites.items() if site in sites})
-        return replace(self._with(others | dict(zip(row, sites, strict=True))), by_order=len(row) > 1)
+        if limb is Limb.FOOT or Digit.FIRST not in said.digits or len(said.digits) == 1:
+            return replace(self._with(others | dict(zip(row, sites, strict=True))), by_order=len(row) > 1)
+        # Fingers and toes keep their order in every pose, but a thumb can lie anywhere, so it must be known first.
+        known = {number: site for number, site in self.sites.items() if site in sites}
+        thumb = next((number for number in row if number in known and known[number].digit is Digit.FIRST), None)
+        if thumb is None or (len(row) > 2 and thumb == row[0 if said.side is Side.LEFT else -1]):
+            return self._with(others | known)  # At the far end it may as well be a mirrored hand's.
+        fingers = zip((n for n in row if n != thumb), (site for site in sites if site != known[thumb]), strict=True)
+        return self._with(others | {thumb: known[thumb]} | dict(fingers))
 
     def _with(self, sites: Mapping[int, Site | None]) -> "Naming":
         renamed = {number: _renamed(self.nails[number], site) for number, site in sites.items()}

@@ -34,7 +34,7 @@ def nail_score(matrix: str | None, bed: str | None) -> NailScore | None:
 
 
 def score_columns(score: NailScore | None) -> dict[str, str | None]:
-    return {part: score and "".join(map(str, sorted(getattr(score, part)))) for part in ("matrix", "bed")}
+    return {part: "".join(map(str, sorted(getattr(score, part)))) if score else None for part in ("matrix", "bed")}
 
 
 def reading_row(reading: Reading, model: str, revision: int = 0) -> ModelReading:
@@ -160,10 +160,10 @@ def _nail(row: Any, reading_rows: list[Any], review: visits.Review | None, *, is
         model=model,
         warned=is_warned(readings, dismissed=is_dismissed),
         review=review,
-        first_given=first_score and visits.FirstScore(first_model, first_score),
+        first_given=visits.FirstScore(first_model, first_score) if first_score else None,
     )
 
 
 def reading_of(row: Any) -> Reading:
     score = nail_score(row.matrix, row.bed)
-    return Reading(row.state, score, score and (row.low, row.high), row.pigment, row.flaw)
+    return Reading(row.state, score, (row.low, row.high) if score else None, row.pigment, row.flaw)

@@ -30,12 +30,15 @@ def test_a_second_tap_on_other_hand_does_not_switch_back(world):
     assert ["Right thumb: 8" in ann.press("Other hand", on=result).text for _ in range(2)] == [True, True]
 
 
-def test_nails_that_the_model_cannot_tell_apart_are_asked_for_one_by_one(world):
+def test_nails_that_the_model_cannot_tell_apart_are_counted_only_once_the_thumb_is_known(world):
     ann = world.person("Ann")
     assert "Nail #3: 8" in ann.photo([1, 2, 8, 3, 4], caption="left hand").text
     assert says(ann.press("Name fingers"), results.NAME_EACH)
     ann.press("Nail #3")
-    assert "Left thumb: 8" in ann.press("Left thumb").text
+    assert "Nail #5: 4" in ann.press("Left thumb").text
+    named = ann.press("Name the rest in order").text
+    assert "Left thumb: 8" in named
+    assert "Left index: 4" in named
 
 
 def test_a_button_that_once_named_both_hands_in_a_row_asks_instead(world):

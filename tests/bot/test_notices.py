@@ -111,6 +111,17 @@ def test_a_band_stands_in_every_view_until_a_clinician_dismisses_it(world, ann, 
     assert views() == {False}
 
 
+def test_dropping_a_nail_does_not_silence_its_warning_but_deleting_the_photo_does(ann):
+    ann.photo(BANDED, LEFT)
+    ann.press("Fix")
+    ann.press("Left thumb")
+    assert "doesn't end its warning" in ann.press("Not a nail").text
+    assert BAND in ann.say("/history").text
+    for label in ("Fix", "Delete photo", "Yes, delete"):
+        ann.press(label)
+    assert BAND not in ann.say("/history").text
+
+
 def test_photos_that_were_asked_for_are_told_of_within_the_same_visit_and_only_to_the_asker(world, ann, doctor):
     ann.share_with(colleague := world.person("Dr B"))
     ann.photo([1] * 5, LEFT)

@@ -46,7 +46,10 @@ def test_a_clinician_reviews_a_visit_in_a_dozen_taps_until_revoked(service, tmp_
     ann.expect("Training: on")
     assert service.napsi("export-corpus", tmp_path / "corpus").returncode == 0
     labels = (tmp_path / "corpus" / "photos.jsonl").read_text()
-    assert [photo.nails[0].quadrants is not None for photo in read_corpus(tmp_path / "corpus")] == [True] * 9
+    nails = [photo.nails[0] for photo in read_corpus(tmp_path / "corpus")]
+    assert [nail.readings[0].quadrants is not None for nail in nails] == [True] * 9
+    assert len({(nail.side, nail.digit) for nail in nails}) == 9
+    assert {nail.unknown for nail in nails} == {frozenset({"pigment"})}
     assert not [word for word in ("Ann", "Lee", str(ann.id)) if f'"{word}' in labels]
 
     ann.press("Revoke", on=ann.ask("/shares", "Looked: "))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 from napsi_core.clinical.sites import Side
@@ -44,8 +45,8 @@ def test_a_year_of_treatment(service):
     partial = ann.expect(f"{TREND}{days_ago(45)}: ", photo=True)
     while "unnamed" in partial.text:
         partial = ann.expect(TREND)
-    assert f"Since the last visit ({days_ago(90)})" in partial.text
-    assert "no clear change.\nSame 4 nails, the model's scores" in partial.text
+    assert re.search(rf"Since the last visit \({days_ago(90)}\): \d+ → \d+, no clear change", partial.text)
+    assert "Same 4 nails, the model's scores" in partial.text
 
     assert "Still missing: right hand" in score(ann, whole_hand(Side.LEFT, 0.0)).text
     assert "All ten are in" in score(ann, whole_hand(Side.RIGHT, 0.0)).text

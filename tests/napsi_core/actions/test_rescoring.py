@@ -35,6 +35,17 @@ def test_only_another_models_photos_are_queued_and_only_once(session, subject):
     assert queued(session) == queued(session) == [old.id]
 
 
+def test_a_photo_that_one_model_gave_up_waits_for_the_next(session, subject):
+    photo = filed_photo(session, subject, [1])
+    for model in "12":
+        rescoring.register_model(session, model, 0.7)
+    rescoring.give_up(photo)
+    rescoring.register_model(session, "2", 0.7)
+    assert queued(session) == []
+    rescoring.register_model(session, "3", 0.7)
+    assert queued(session) == [photo.id]
+
+
 def test_the_newer_of_two_running_models_stays_current_however_their_workers_restart(session, subject):
     for model in "121":
         rescoring.register_model(session, model, 0.7)

@@ -99,6 +99,22 @@ def test_no_order_is_offered_for_nails_among_which_is_a_thumb():
     assert [photo_of(*[None] * count).offers() for count in (5, 8, 10)] == [[]] * 3
 
 
+@pytest.mark.parametrize(
+    ("nails", "expected"),
+    [
+        ([None, None, None, None, LEFT[4]], LEFT),
+        ([None, None, LEFT[4], None, None], (*LEFT[:2], LEFT[4], *LEFT[2:4])),
+        ([LEFT[4], None, None, None, None], None),  # Folded right across, or in a mirror.
+        ([LEFT[0], None, None, None, None], None),  # Any of them may be the thumb.
+        ([LEFT[0], None, LEFT[2], LEFT[3]], LEFT[:4]),
+        ([LEFT[1], None, None, LEFT[4]], None),  # A finger is missing.
+    ],
+)
+def test_the_rest_of_a_row_is_counted_only_where_the_known_names_leave_one_way(nails, expected):
+    photo = photo_of(*nails)
+    assert (photo.completion() and sites(photo.told(photo.completion()))) == expected
+
+
 def test_taking_a_neighbours_name_swaps_the_two():
     assert sites(photo_of(*LEFT[:2]).with_site(1, LEFT[1])) == (LEFT[1], LEFT[0])
 
