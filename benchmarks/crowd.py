@@ -7,12 +7,23 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, insert, select
 
-from napsi_core.clinical.score import Hand
+from napsi_core.clinical.sites import Side
 from napsi_core.records.database import Database
 from napsi_core.records.people import find_account, own_subject
-from napsi_core.records.tables import Account, Base, Grant, GrantState, Nail, Photo, Picture, Score, Subject, Visit
+from napsi_core.records.tables import (
+    Account,
+    Base,
+    Grant,
+    GrantState,
+    ModelReading,
+    Nail,
+    Photo,
+    Picture,
+    Subject,
+    Visit,
+)
+from napsi_core.report.sample import drawn_hand
 from tests.support.driver import Person
-from tests.support.photos import drawn_jpeg
 from tests.support.service import Service
 
 BETWEEN_VISITS = timedelta(weeks=4)
@@ -25,8 +36,8 @@ class Crowd:
     def __init__(self, service: Service, db: Database) -> None:
         self._service, self._db, self._dice = service, db, random.Random(0)
         original = service.person("Patient").agree()
-        for hand in Hand:
-            assert original.reply_to(original.send_photo(drawn_jpeg(hand=hand))).photo
+        for side in Side:
+            assert original.reply_to(original.send_photo(drawn_hand(side))).photo
         with db.reading() as session:
 
             def rows(table: type[Base], which: ColumnElement[bool]) -> list[Row]:
@@ -40,8 +51,8 @@ class Crowd:
             self._photos = rows(Photo, Photo.visit_id == self._visit["id"])
             self._pictures = rows(Picture, Picture.photo_id.in_(photo["id"] for photo in self._photos))
             self._nails = rows(Nail, Nail.photo_id.in_(photo["id"] for photo in self._photos))
-            scores = rows(Score, Score.nail_id.in_(nail["id"] for nail in self._nails))
-            self._scores = {score["nail_id"]: score for score in scores}
+            readings = rows(ModelReading, ModelReading.nail_id.in_(nail["id"] for nail in self._nails))
+            self._readings = {reading["nail_id"]: reading for reading in readings}
 
     def patient(self, visits: int, *, pictures: bool = False, clinician: Person | None = None) -> Person:
         """Someone who has agreed to the terms and has so many past visits. Call it while the bot has no work."""
@@ -60,8 +71,8 @@ class Crowd:
             if clinician and (viewer := find_account(session, clinician.id)):
                 add(Grant, {}, subject_id=subject, viewer_id=viewer.id, state=GrantState.ALLOWED)
             for ago in range(visits, 0, -1):
-                at = self._visit["at"] - ago * BETWEEN_VISITS
-                visit = add(Visit, self._visit, subject_id=subject, at=at)
+                at = self._visit["began_at"] - ago * BETWEEN_VISITS
+                visit = add(Visit, self._visit, subject_id=subject, day=at.date(), began_at=at)
                 own = {"account_id": account, "subject_id": subject, "visit_id": visit, "fingerprint": None}
                 times = dict.fromkeys(("sent_at", "received_at", "scored_at"), at)
                 photos = {photo["id"]: add(Photo, photo, **own, **times) for photo in self._photos}
@@ -69,12 +80,14 @@ class Crowd:
                     add(Picture, picture, photo_id=photos[picture["photo_id"]])
                 for nail in self._nails:
                     nail_id = add(Nail, nail, photo_id=photos[nail["photo_id"]])
-                    if score := self._scores.get(nail["id"]):
-                        add(Score, score, nail_id=nail_id, **self._any_score())
+                    reading = self._readings[nail["id"]]
+                    add(ModelReading, reading, nail_id=nail_id, **self._any_score(reading))
             for table, rows in new.items():
                 session.connection().execute(insert(table), rows)
         return person
 
-    def _any_score(self) -> Row:
+    def _any_score(self, reading: Row) -> Row:
+        if reading["matrix"] is None:
+            return {}
         matrix, bed = self._dice.choices(QUADRANT_SETS, k=2)
         return {"matrix": matrix, "bed": bed, "low": len(matrix + bed), "high": len(matrix + bed)}

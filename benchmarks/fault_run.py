@@ -20,7 +20,7 @@ from benchmarks.disasters import DISASTERS, Disaster, System
 from napsi_cli.local_chat.standin.faults import Fault, Faults
 from napsi_core.records.database import Database
 from napsi_core.records.health import health
-from napsi_core.records.tables import Job, Nail, Photo, PhotoState, Score
+from napsi_core.records.tables import Job, ModelReading, Nail, Photo, PhotoState
 from tests.support.driver import Message, Person
 from tests.support.photos import drawn_jpeg, variant
 from tests.support.postgres import Postgres
@@ -179,7 +179,7 @@ def fates(db: Database, sendings: list[Sending]) -> dict[str, int]:
     """A photo is lost unless the records hold its scores or its problem, and its sender was answered."""
     with db.reading() as session:
         photos = session.scalars(select(Photo)).all()
-        score_counts = select(Nail.photo_id, func.count(Score.id)).join(Score).group_by(Nail.id, Nail.photo_id)
+        score_counts = select(Nail.photo_id, func.count()).join(ModelReading).group_by(Nail.id, Nail.photo_id)
         scores = session.execute(score_counts).all()
     with_scores = {photo_id for photo_id, _ in scores}
     scored = {

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from napsi_cli.models import evaluate, train
-from napsi_cli.score import score
+from napsi_cli.commands.models import evaluate, train
+from napsi_cli.commands.score import score
 
 if TYPE_CHECKING:
     from napsi_core.runtime.settings import Settings
@@ -112,7 +112,6 @@ def export_corpus(folder: Annotated[Path, typer.Argument(file_okay=False, help="
     """Write reviewed nails of consenting patients as a corpus."""
     with operator_settings() as settings:
         from napsi_core.actions.corpus import export_corpus as export
-
         from napsi_core.records.database import Database
 
         typer.echo(f"Wrote {export(Database.open(settings), folder)} reviewed nails to {folder}.")

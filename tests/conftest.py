@@ -96,7 +96,7 @@ def telegram():
 
 
 @pytest.fixture(scope="session")
-def _service_in_new_folder(tmp_path_factory, new_database):
+def service_in_new_folder(tmp_path_factory, new_database):
     def make(**options):
         folder = tmp_path_factory.mktemp("service")
         return Service(folder, new_database(folder / "data") if ON_POSTGRES else None, **options)
@@ -105,8 +105,8 @@ def _service_in_new_folder(tmp_path_factory, new_database):
 
 
 @pytest.fixture(scope="session")
-def _shared_service(_service_in_new_folder):
-    with _service_in_new_folder() as service:
+def _shared_service(service_in_new_folder):
+    with service_in_new_folder() as service:
         yield service
 
 
@@ -118,12 +118,12 @@ def service(request, _shared_service):
 
 
 @pytest.fixture
-def new_service(request, _service_in_new_folder):
+def new_service(request, service_in_new_folder):
     """Makes a system for this test alone, with extra environment variables."""
     with ExitStack() as stack:
 
         def make(start=True, **options):
-            service = stack.enter_context(_service_in_new_folder(**options))
+            service = stack.enter_context(service_in_new_folder(**options))
             stack.enter_context(_audited(request, service))
             return service.start() if start else service
 

@@ -74,12 +74,16 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         raise StartupError("Not running. Start `napsi run` in this folder, or set REDIS_URL.")
     try:
         with jobs.connect(settings.model_copy(update={"redis_url": url})) as redis:
-            depth, bot_runs, workers = jobs.queue_depth(redis), jobs.bot_is_alive(redis), len(jobs.worker_hosts(redis))
+            depth, bot_runs = jobs.queue_depth(redis), jobs.bot_is_alive(redis)
+            workers, models = len(jobs.worker_hosts(redis)), " and ".join(sorted(jobs.running_models(redis)))
     except RedisError as error:
         raise StartupError(f"{error} Start Redis, or correct REDIS_URL.") from None
     yield Finding("Redis", f"Jobs in the queue: {depth}.")
     yield Finding("Bot", "Running.") if bot_runs else fault("Bot", "Not running. Start `napsi bot`.")
-    yield Finding("Workers", f"{workers} running.") if workers else fault("Workers", "None. Start `napsi worker`.")
+    if workers:
+        yield Finding("Workers", f"{workers} running, with model {models}.")
+    else:
+        yield fault("Workers", "None. Start `napsi worker`.")
 
 
 def _records(settings: Settings) -> Iterator[Finding]:
@@ -97,6 +101,8 @@ def _records(settings: Settings) -> Iterator[Finding]:
     else:
         yield Finding("Key", f"{settings.key_file} opens the records.")
     yield Finding("Backlog", f"Photos waiting: {state.waiting}. Replies owed: {state.replies_owed}.")
+    if state.to_rescore:
+        yield Finding("Rescoring", f"Photos that the current model has yet to score: {state.to_rescore}.")
     times = f", median {state.median_seconds:.2f} s, 95% within {state.p95_seconds:.2f} s" if state.scored else ""
     last_day = f"Photos scored: {state.scored}{times}. Failed: {state.failed}."
     yield fault("Last 24 h", f"{last_day} The logs say why.") if state.failed else Finding("Last 24 h", last_day)

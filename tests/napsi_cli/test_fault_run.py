@@ -1,11 +1,11 @@
 from contextlib import closing
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, insert, select
 
 from benchmarks.fault_run import Sending, fates, fault_run
 from napsi_cli.local_chat.standin.faults import Fault
 from napsi_core.records.database import Database
-from napsi_core.records.tables import Photo, Score
+from napsi_core.records.tables import ModelReading, Photo
 from tests.support.photos import variant
 from tests.support.standin import StandIn
 
@@ -29,5 +29,6 @@ def test_a_loss_and_a_double_would_be_counted(new_service, hand):
     with closing(Database.open(service.settings)) as db:
         with db.session() as session:
             session.execute(delete(Photo).where(Photo.message_id == sendings[0].messages[0].id))
-            session.add(Score(nail_id=session.scalar(select(Score.nail_id))))
+            reading = session.execute(select(ModelReading.__table__)).mappings().first()
+            session.execute(insert(ModelReading), {name: value for name, value in reading.items() if name != "id"})
         assert fates(db, sendings) == {"sent": 2, "scored": 1, "told_of_a_failure": 0, "lost": 1, "stored_twice": 1}

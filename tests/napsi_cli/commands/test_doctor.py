@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from napsi_cli.commands.doctor import examine
 from napsi_core.runtime.settings import Settings
+from tests.upgrade.kept import HERE, RECORDS, SETTINGS
 
 
 def faults(settings):
@@ -15,7 +18,9 @@ def test_a_working_system_gets_its_figures_and_no_secret(new_service, hand):
     ann.expect(photo=True)
     result = service.napsi("doctor")
     assert result.returncode == 0, result.stdout
-    assert all(words in result.stdout for words in ("@napsi_local_bot", "1 running", "Photos scored: 1, median"))
+    assert all(
+        words in result.stdout for words in ("@napsi_local_bot", "1 running, with model", "Photos scored: 1, median")
+    )
     assert service.telegram.token not in result.stdout + result.stderr
 
 
@@ -36,6 +41,12 @@ def test_each_fault_is_named_with_its_fix(service, change, subject, fix):
     found = faults(Settings.model_validate(dict(service.settings) | change))
     assert fix in found[subject]
     assert "hunter2" not in str(found)
+
+
+def test_photos_that_await_a_new_model_are_counted(tmp_path):
+    settings = Settings(data_dir=tmp_path, secret_key=SETTINGS["NAPSI_SECRET_KEY"])
+    shutil.copy(HERE / "0001" / RECORDS, settings.sqlite_file)
+    assert "ok   Rescoring Photos that the current model has yet to score: 1." in map(str, examine(settings))
 
 
 def test_stopped_parts_are_missed_and_no_records_are_made(tmp_path, redis_url):
