@@ -167,7 +167,7 @@ class Clinic:
         """As in a rolling upgrade. With the bot stopped, nothing is rescored meanwhile."""
         self.service.worker.stop()
         self.first.send_photo(photo(hand(0.8).crop(FINGERTIPS), SHOWS_PITS), "left hand, 1 June 2026")
-        wait_until(lambda: self.service.redis.keys("rq:job:*"), "the job")
+        wait_until(lambda: self.service.redis.llen("rq:queue:napsi-photos"), "the job")
         self.service.bot.stop()
         self.work_with(EARLIER)
         self.wait_for("photos WHERE state = 'SCORED'")
