@@ -31,6 +31,7 @@ class Action(StrEnum):
     NAME_MENU = auto()
     NAME_ALL = auto()
     OTHER_HAND = auto()
+    SWAP_SIDES = auto()
     NAIL_MENU = auto()
     OTHER_LIMB_MENU = auto()
     NAME_NAIL = auto()

@@ -40,6 +40,10 @@ _NAMINGS = [
 _FIRST_OF_BOTH = {Limb.HAND: r"\bthumb(?:nail)?s\b", Limb.FOOT: r"\b(?:big|great) toe(?: ?nail)?s\b"}
 _ONLY_A_LIMB = re.compile(rf"\W*(?:my |both )*{_LIMB}\W*")  # "My toes hurt too" doesn't say what the photo shows.
 _BOTH_SIDES = re.compile(r"\bleft (?:and|&) right\b|\bright (?:and|&) left\b")
+# "Worse than my left hand" and "not the left thumb" name what the photo doesn't show.
+_OTHER_SIDE = re.compile(
+    rf"\b(?:not|than|same as|unlike|compared (?:to|with)) (?:on )?(?:the |my )?{_SIDE}(?: (?:{_LIMB}|{_DIGITS}))?"
+)
 _OF_THE_PHOTO = (
     rf"(?:{_FINGER}|{_TOE_WORD}\b|{_FOOT}|(?:taken|photo|pic|picture|hand|nail|finger|fingernail|fingertip|left|right|l|r|both|four|baseline"
     r"|before|after|treatment|old|date|this|these|is|are|was|were|the|my|of|on|from|and|at|about|[0-9]*[ap]m|[0-9]+)s?\b)"
@@ -66,7 +70,7 @@ class Caption:
 def read_caption(text: str, today: date) -> Caption:
     text = text.lower()
     days = _days(find_date(_OTHER_TIME.sub("", text.replace("\n", "; ")), today), today)
-    return Caption(days, _said(find_date(text, today).rest))
+    return Caption(days, _said(_OTHER_SIDE.sub("", find_date(text, today).rest)))
 
 
 def _said(text: str) -> Said:

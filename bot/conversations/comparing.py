@@ -26,9 +26,9 @@ def compare_latest(chat: Chat, subject: Subject) -> None:
     if pair := course.default_pair():
         _compare(chat, subject, course, *pair)
     elif course.limbs:
-        chat.say(paragraphs(texts.warning(course.warnings), texts.ONE_VISIT), about=subject)
+        chat.say(paragraphs(texts.warning(course.warnings), texts.one_visit(is_own=chat.owns(subject))), about=subject)
     else:
-        chat.say(texts.nothing_scored(course), about=subject)
+        chat.say(texts.nothing_scored(course, is_own=chat.owns(subject)), about=subject)
 
 
 @on_press(Action.COMPARE_MENU, Subject, Right.VIEW)

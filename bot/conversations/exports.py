@@ -31,7 +31,7 @@ def report_command(chat: Chat) -> None:
 @on_press(Action.REPORT, Subject, Right.VIEW)
 def report(chat: Chat, subject: Subject) -> None:
     if subject.last_visit_on is None:
-        chat.say(history.NO_VISITS, about=subject)
+        chat.say(history.no_visits(is_own=chat.owns(subject)), about=subject)
     else:
         document = attachments.report(subject.id, chat.account.id)
         chat.send_document(f"napsi-{chat.today}.pdf", document, history.REPORT, about=subject)

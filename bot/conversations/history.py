@@ -29,11 +29,12 @@ def show_history(chat: Chat, subject: Subject, months: int) -> None:
     if months not in labels.RANGES:
         raise UnavailableError
     course = _course(chat, subject)
+    summary = texts.summary(course, is_own=chat.owns(subject))
     if not course.limbs:
-        chat.say(texts.summary(course), about=subject)
+        chat.say(summary, about=subject)
         return
     since = (chat.today - months * _MONTH).toordinal() if months else None
-    chat.show(texts.summary(course), _buttons(subject), attachments.history(subject.id, since), about=subject)
+    chat.show(summary, _buttons(subject), attachments.history(subject.id, since), about=subject)
 
 
 def follow_with_trend(chat: Chat, subject: Subject) -> None:

@@ -72,6 +72,13 @@ def swap_sides(chat: Chat, photo: Photo) -> None:
     _follow(chat, photo)
 
 
+@on_press(Action.SWAP_SIDES, Nail)
+def swap_sides_once(chat: Chat, nail: Nail, to_left: bool) -> None:
+    if nail.side is (Side.RIGHT if to_left else Side.LEFT):
+        naming.swap_sides(chat, nail.photo)
+    _follow(chat, nail.photo)
+
+
 @on_press(Action.NAIL_MENU, Nail)
 def nail_menu(chat: Chat, nail: Nail) -> None:
     _offer_sites(chat, nail, nail.limb, Action.OTHER_LIMB_MENU)

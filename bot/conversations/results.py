@@ -18,6 +18,7 @@ from napsi_core.actions.access import Right
 from napsi_core.clinical.filing import Hold
 from napsi_core.clinical.naming import Naming, Said, statements
 from napsi_core.clinical.score import NailState
+from napsi_core.clinical.sites import Side
 from napsi_core.clinical.visits import Nail
 from napsi_core.clinical.warnings import standing
 from napsi_core.records import people, photos, visits
@@ -118,7 +119,9 @@ def _filing(chat: Chat, photo: Photo) -> str:
     if photo.visit is None or not chat.owns(photo.subject):
         return ""
     is_dated = photo.visit.began_at is None or filing.is_dated_by_hand(photo)
+    seen = naming.names_of(photo).overruled_by(naming.caption_of(photo))
     return lines(
+        texts.overruled(seen) if seen else "",
         texts.BY_ORDER if photo.named_by_order else "",
         texts.filed_under(photo.visit.day, by_camera=photo.camera_dated) if is_dated else "",
         texts.retake([nail.site for nail in visits.retaken(chat.session, photo) if nail.site]),
@@ -181,7 +184,10 @@ def _prompts(chat: Chat, photo: Photo) -> list[Button]:
     if not (chat.owns(photo.subject) and photo.visit):
         return []
     undo = [button(labels.UNDO, Action.UNDO_RETAKE, photo.id)] if visits.retaken(chat.session, photo) else []
-    return _naming_prompts(photo, naming.names_of(photo)) + undo
+    names = naming.names_of(photo)
+    seen = names.overruled_by(naming.caption_of(photo))
+    other_limb = [statement_button(photo, names, seen)] if seen and not seen.side else []
+    return _naming_prompts(photo, names) + other_limb + undo
 
 
 def _naming_prompts(photo: Photo, names: Naming) -> list[Button]:
@@ -190,9 +196,10 @@ def _naming_prompts(photo: Photo, names: Naming) -> list[Button]:
         rest = [button(labels.NAME_DIGITS[limb], Action.FIX, photo.id)] if needs_names(photo) else []
         if rest and (said := names.completion()):
             rest.insert(0, statement_button(photo, names, said, labels.COUNT_THE_REST))
+        # Either button holds the side that it leads to, so that a second tap doesn't switch back.
         if len(sides) > 1 or any(site.limb is not limb for site in names.sites.values()):
-            return [*rest, button(labels.OTHER_SIDE[limb], Action.OTHER_HAND, photo.id)]
-        # It names the side, so that a second tap doesn't switch back.
+            nail = next(nail for nail in photo.nails if nail.number in names.sites)
+            return [*rest, button(labels.OTHER_SIDE[limb], Action.SWAP_SIDES, nail.id, nail.side is Side.RIGHT)]
         return [*rest, statement_button(photo, names, Said(limb, sides.pop().other), labels.OTHER_SIDE[limb])]
     if not needs_names(photo):
         return []

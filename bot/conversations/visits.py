@@ -40,7 +40,7 @@ def list_visits(chat: Chat, subject: Subject, page: int) -> None:
         return button(label, Action.VISIT, visit_id, False)
 
     course = load_course(chat.session, subject.id, chat.zone)
-    text = paragraphs(texts.warning(course.warnings), texts.CHOOSE_VISIT if course.visits else texts.NO_VISITS)
+    text = texts.visit_list(course, is_own=chat.owns(subject))
     chat.show(text, visit_choices(course, opens, page, Action.VISITS, subject.id), about=subject)
 
 
@@ -68,8 +68,8 @@ def present(chat: Chat, visit: Visit, *, in_place: bool, preface: Text = "") -> 
         status = lines(status, clinic.draft_status(corrections, draft.note if draft else ""))
         keyboard += _review_buttons(visit, shown, corrections)
         sheet = attachments.visit_sheet(visit.id, chat.account.id, visit.revision)
-    photos = visits.photos_of(session, visit)[-_MOST_BUTTONS:]
-    keyboard += rows((button(labels.photo(n), Action.PHOTO, photo.id, False) for n, photo in enumerate(photos, 1)), 4)
+    photos = list(enumerate(visits.photos_of(session, visit), 1))[-_MOST_BUTTONS:]
+    keyboard += rows((button(labels.photo(n), Action.PHOTO, photo.id, False) for n, photo in photos), 4)
     if chat.owns(visit.subject):
         keyboard.append(
             [

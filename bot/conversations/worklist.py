@@ -82,7 +82,7 @@ def show_card(chat: Chat, subject: Subject) -> None:
         choices.append(button(labels.DELETE_PATIENT, Action.DELETE_PATIENT, subject.id, False))
     warned = visits.warned_visits(chat.session, subject, _MOST_WARNED_VISITS)
     warnings = (button(f"⚠️ {day(visit.day)}", Action.VISIT, visit.id, False) for visit in warned)
-    summary = history_texts.summary(load_course(chat.session, subject.id, chat.zone))
+    summary = history_texts.summary(load_course(chat.session, subject.id, chat.zone), is_own=chat.owns(subject))
     chat.say(summary, [*rows(warnings, 3), *rows(choices, 3)], about=subject)
 
 

@@ -11,13 +11,11 @@ from napsi_core.clinical.warnings import DarkBand
 from napsi_core.language import N_, _, day
 from napsi_core.report import verdicts, wording
 
-NO_VISITS = N_("No visits yet. Send a photo of the nails to begin.")
-ONE_VISIT = N_("Comparing takes two visits. Old photos count too: send them with their date as the caption.")
-CHOOSE_VISIT = N_("Tap a visit to see it, make it the baseline, share it or delete it.")
 CHOOSE_FIRST, CHOOSE_SECOND = N_("Compare which visit…"), N_("…with which?")
 VISIT_DELETED = N_("The visit is deleted.")
 REPORT = N_("To take to an appointment. An automatic estimate, not clinically validated, not a diagnosis.")
 AWAITS_REVIEW = N_("This visit awaits a clinician's review. Nobody is on call: if it's urgent, see a doctor.")
+_RESCORING = N_("The model was updated, and I'm scoring the earlier visits again. Look again in a minute.")
 
 
 def warning(bands: Iterable[DarkBand]) -> str:
@@ -25,23 +23,44 @@ def warning(bands: Iterable[DarkBand]) -> str:
     return text and f"⚠️ {text}"
 
 
-def summary(course: Course) -> str:
+def no_visits(*, is_own: bool) -> str:
+    """Here and below, only the owner is told what to do: a follower's photos and commands go to their own record."""
+    return _("No visits yet. Send a photo of the nails to begin.") if is_own else _("No visits yet.")
+
+
+def one_visit(*, is_own: bool) -> str:
+    if is_own:
+        return _("Comparing takes two visits. Old photos count too: send them with their date as the caption.")
+    return _("Comparing takes two visits.")
+
+
+def visit_list(course: Course, *, is_own: bool) -> str:
+    if not course.visits:
+        return no_visits(is_own=is_own)
+    if is_own:
+        choose = _("Tap a visit to see it, make it the baseline, share it or delete it.")
+    else:
+        choose = _("Tap a visit to see it or review it.")
+    return paragraphs(warning(course.warnings), choose)
+
+
+def summary(course: Course, *, is_own: bool = True) -> str:
     if not course.limbs:
-        return nothing_scored(course)
+        return nothing_scored(course, is_own=is_own)
     return paragraphs(
         warning(course.warnings),
         wording.why_no_score(course.visits[-1]),
         *(_limb_summary(course, limb) for limb in course.limbs),
-        _next_step(course),
+        _RESCORING if course.mixes_models else _next_step(course) if is_own else "",
         str(wording.CAVEAT),
     )
 
 
-def nothing_scored(course: Course) -> str:
+def nothing_scored(course: Course, *, is_own: bool) -> str:
     if not course.visits:
-        return str(NO_VISITS)
-    reason = wording.why_no_score(course.visits[-1])
-    return paragraphs(warning(course.warnings), lines(reason, _("/help shows how to take new photos.")))
+        return no_visits(is_own=is_own)
+    tip = _("/help shows how to take new photos.") if is_own else ""
+    return paragraphs(warning(course.warnings), lines(wording.why_no_score(course.visits[-1]), tip))
 
 
 def _limb_summary(course: Course, limb: Limb) -> str:
@@ -58,8 +77,6 @@ def _heading(limb: Limb, limbs: list[Limb]) -> str:
 
 
 def _next_step(course: Course) -> str:
-    if course.mixes_models:
-        return _("The model was updated, and I'm scoring the earlier visits again. Try /history in a minute.")
     if course.default_pair() is None:
         return _("Every four weeks is enough; /remind can nudge you.")
     if any(course.since_last(limb) and not course.since_baseline(limb) for limb in course.limbs):

@@ -6,6 +6,7 @@ from datetime import date
 from bot.texts import lines
 from napsi_core.clinical.advice import is_one_lifted
 from napsi_core.clinical.filing import Hold
+from napsi_core.clinical.naming import Said
 from napsi_core.clinical.sites import Limb, Site
 from napsi_core.clinical.visits import Nail, Visit
 from napsi_core.language import N_, _, day, ngettext
@@ -93,6 +94,15 @@ def advice(photos: Sequence[Sequence[Nail]]) -> str:
     shared = [tip for tip in by_photo[0] if all(tip in tips for tips in by_photo)]
     own = (numbered(number, tip) for number, tips in enumerate(by_photo, 1) for tip in tips if tip not in shared)
     return lines(*shared, *own, ONE_LIFTED if is_one_lifted([nail for nails in photos for nail in nails]) else "")
+
+
+def overruled(seen: Said) -> str:
+    if seen.limb and seen.side:
+        text = _("I went by your caption, but this looks like a {limb}, unless the photo is mirrored. Please check.")
+        return text.format(limb=wording.limb_name(seen.limb, seen.side))
+    if seen.limb is Limb.FOOT:
+        return _("I went by your caption, but these look like toes. Please check.")
+    return _("I went by your caption, but these look like fingers. Please check.")
 
 
 def retake(sites: Sequence[Site]) -> str:

@@ -90,6 +90,7 @@ def store_result(
             number=number,
             **asdict(found.plate),
             found_limb=found.limb,
+            found_side=found.site.side if found.site else None,
             digit_if_left=found.digit_if.get(Side.LEFT),
             digit_if_right=found.digit_if.get(Side.RIGHT),
             readings=[reading_row(found.reading, assessment.model)],

@@ -93,7 +93,8 @@ def names_of(photo: Photo) -> Naming:
 def _seen(nail: Nail) -> Seen:
     digits = {Side.LEFT: nail.digit_if_left, Side.RIGHT: nail.digit_if_right} if nail.limb is nail.found_limb else {}
     digit_if = {side: digit for side, digit in digits.items() if digit}
-    return Seen(nail.plate, nail.limb, nail.site, digit_if, nail.state is NailState.PARTIAL)
+    found_on = Said(nail.found_limb, nail.found_side) if nail.found_side else None
+    return Seen(nail.plate, nail.limb, nail.site, digit_if, nail.state is NailState.PARTIAL, found_on)
 
 
 def write_names(photo: Photo, names: Naming) -> None:

@@ -157,9 +157,18 @@ class Change:
     @property
     def may_be_larger(self) -> bool:
         """The size given is "at least": it is the end of a range, or the worse visit may have been worse still."""
+        if self.percent == 100:
+            return False
         is_better = self.verdict is Verdict.BETTER
         worse_nails = (pair.earlier if is_better else pair.later for pair in self.counted.pairs)
         return self.range.low < self.range.high or any(nail.hides_pits for nail in worse_nails)
+
+    @property
+    def left_out(self) -> list[Nail]:
+        """The earlier visit's nails of which the verdict says nothing, though they may have got worse."""
+        compared = {pair.earlier.site for pair in self.counted.pairs}
+        tally = self.earlier.tally(self.limb)
+        return [nail for nail in tally.nails if nail.site not in compared] if tally else []
 
     @property
     def to_retake(self) -> list[Nail]:

@@ -25,10 +25,6 @@ class UnreadablePhotoError(Exception):
     """The file can't be scored. The message names the cause, in words fit for the sender."""
 
 
-def degrees_apart(one: float, other: float) -> float:
-    return abs((one - other + 180) % 360 - 180)
-
-
 @dataclass(frozen=True)
 class Plate:
     """Where a nail plate lies: its centre and size in pixels, and the way its free edge points (0 up, 90 right)."""
@@ -79,6 +75,13 @@ class Plate:
 
     def scaled(self, factor: float) -> Plate:
         return Plate(self.x * factor, self.y * factor, self.width * factor, self.length * factor, self.tip_deg)
+
+
+def across(plates: Sequence[Plate]) -> list[Plate]:
+    """From left to right, as seen with the tips pointing up."""
+    angles = [math.radians(plate.tip_deg) for plate in plates]
+    frame = Plate(0, 0, 1, 1, math.degrees(math.atan2(sum(map(math.sin, angles)), sum(map(math.cos, angles)))))
+    return sorted(plates, key=lambda plate: frame.locate(plate.x, plate.y))
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """Naming a photo's nails from what the model saw and what a person says. Unknown is better than wrong."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import mode
 
-from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.findings import Plate, across
 from napsi_core.clinical.sites import Digit, Limb, Side, Site
 
 
@@ -25,6 +24,7 @@ class Seen:
     site: Site | None
     digit_if: Mapping[Side, Digit]  # By the model, once the side is known.
     is_cut_off: bool = False
+    found_on: Said | None = None  # The limb and side on which the model put it unaided, if it could tell.
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,17 @@ class Naming:
         is_shifted = self.by_order and number in self.sites
         return replace(rest._with(dict.fromkeys(rest.nails)), by_order=False) if is_shifted else rest
 
+    def overruled_by(self, caption: Said) -> Said | None:
+        """What the model saw, while a caption stands against it: a slip puts one hand in the other's trend."""
+        found = {nail.found_on for nail in self.nails.values() if nail.found_on}
+        limbs, sides = {said.limb for said in found}, {said.side for said in found}
+        if found and caption.limb is self.limb and self.limb not in limbs:
+            return Said(limbs.pop())
+        is_obeyed = {site.side for site in self.sites.values()} == {caption.side}
+        if caption.side and is_obeyed and sides == {caption.side.other}:
+            return Said(self.limb, caption.side.other)
+        return None
+
     @property
     def limb(self) -> Limb:
         return mode(nail.limb for nail in self.nails.values())
@@ -73,10 +84,8 @@ class Naming:
 
     def row(self, limb: Limb) -> list[int]:
         """A limb's nails from left to right with the tips up, but not the cut-off neighbours of a close-up."""
-        plates = {number: nail.plate for number, nail in self.nails.items() if nail.limb is limb}
-        angles = [math.radians(plate.tip_deg) for plate in plates.values()]
-        frame = Plate(0, 0, 1, 1, math.degrees(math.atan2(sum(map(math.sin, angles)), sum(map(math.cos, angles)))))
-        row = sorted(plates, key=lambda number: frame.locate(plates[number].x, plates[number].y))
+        numbers = {nail.plate: number for number, nail in self.nails.items() if nail.limb is limb}
+        row = [numbers[plate] for plate in across(list(numbers))]
         whole = [place for place, number in enumerate(row) if not self.nails[number].is_cut_off]
         return row if len(row) >= len(Digit) - 1 or not whole else row[whole[0] : whole[-1] + 1]
 
@@ -90,9 +99,8 @@ class Naming:
     def likeliest(self) -> list[Said]:
         """Those of the offers that are put to the sender at once."""
         offers = self.offers()
-        if sides := [said for said in offers if not said.digits]:
-            return sides
-        return offers if len(offers) <= len(Side) else [said for said in offers if said.side is None]
+        sides, both = [said for said in offers if not said.digits], [said for said in offers if said.side is None]
+        return [*sides, *both] if sides or len(offers) > len(Side) else offers
 
     def completion(self) -> Said | None:
         """The one way, if there is just one, to count the rest of the row from the names that are known."""
@@ -108,7 +116,7 @@ class Naming:
     def _moved_to(self, limb: Limb) -> "Naming":
         """What the model made of a finger says nothing of a toe."""
         moved = {n: replace(it, limb=limb, site=None, digit_if={}) for n, it in self.nails.items() if it.limb != limb}
-        return replace(self, nails={**self.nails, **moved})
+        return Naming({**self.nails, **moved}, self.by_order and any(n not in moved for n in self.sites))
 
     def _on_side(self, limb: Limb, side: Side) -> "Naming":
         nails = {number: nail for number, nail in self.nails.items() if nail.limb is limb}

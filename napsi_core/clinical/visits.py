@@ -41,7 +41,7 @@ class Nail:
     """One picture of one nail: the model's reading, and beside it the review, if there is one."""
 
     id: NailId
-    number: int  # What the nail is called ("#2") while it has no site.
+    number: int  # In its photo: what the nail is called ("#2") while it has no site.
     limb: Limb
     site: Site | None
     reading: Reading
@@ -49,6 +49,7 @@ class Nail:
     warned: bool = False  # A dark-band warning stands on it; see `warnings.py`.
     review: Review | None = None
     first_given: FirstScore | None = None  # If a later model has scored it again.
+    photo: int | None = None  # Its photo's place in the visit, where it is shown among the nails of several.
 
     @property
     def score(self) -> NailScore | None:

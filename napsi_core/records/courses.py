@@ -101,12 +101,13 @@ def _visits(
 
 
 def _visit(visit: Visit, nails: list[_Loaded], signatures: list[visits.Signature]) -> visits.Visit:
-    """Each photo counts its nails from 1, so the unnamed are numbered through the whole visit."""
+    """Each photo counts its nails from 1, so the unnamed also say which photo is theirs."""
     counting: list[visits.Nail] = []
     others: list[visits.Nail] = []
-    for number, (row, nail) in enumerate(nails, 1):
+    photos = list(dict.fromkeys(row.photo_id for row, _nail in nails))
+    for row, nail in nails:
         (others if row.replaced or row.dropped else counting).append(
-            nail if nail.site else replace(nail, number=number)
+            nail if nail.site or len(photos) == 1 else replace(nail, photo=photos.index(row.photo_id) + 1)
         )
     # A review is there twice if its photos were parted and have come together again.
     return visits.Visit(visits.VisitId(visit.id), visit.day, (*counting,), (*others,), (*dict.fromkeys(signatures),))

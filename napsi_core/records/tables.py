@@ -193,8 +193,9 @@ class Nail(Base):
     limb: Mapped[Limb]
     side: Mapped[Side | None]
     digit: Mapped[Digit | None]
-    # What the model made of it: its limb, and on that limb its digit once the side is known.
+    # What the model made of it: its limb and side, and on that limb its digit once the side is known.
     found_limb: Mapped[Limb]
+    found_side: Mapped[Side | None]
     digit_if_left: Mapped[Digit | None]
     digit_if_right: Mapped[Digit | None]
     dropped: Mapped[bool] = mapped_column(default=False)  # Not a nail, says the owner.

@@ -154,6 +154,8 @@ def _strip(sheet: Sheet, title: str, nails: Sequence[Nail | None], load_crop: Lo
 
 def _caption(nail: Nail) -> tuple[str, str, str]:
     name, warning = wording.nail_name(nail), f"{style.WARNING_MARK} " if nail.warned else ""
+    if nail.photo:  # The whole name is wider than a tile.
+        name = _("#{number}, photo {photo}").format(number=nail.number, photo=nail.photo)
     if nail.score is None:
         return name, warning + _("no score"), _("struck out") if nail.review else wording.why_unscored(nail)
     if nail.review:

@@ -12,6 +12,7 @@ from napsi_core.language import N_, _, day, ngettext
 from napsi_core.report import wording
 
 NOT_COMPARABLE = N_("No change can be given: these visits share no named nail that was scored in the same way.")
+_SINCE_BASELINE = N_("Since baseline ({day}): {verdict}.")
 _MOST_TREATMENTS = 3  # The latest few: people seldom note that they have stopped one.
 
 
@@ -81,6 +82,8 @@ def basis(change: Change) -> str:
 
 
 def _doubts(change: Change) -> Iterator[str]:
+    if change.verdict is Verdict.BETTER and change.left_out:
+        yield _("Not compared: {nails}.").format(nails=wording.nail_names(change.left_out))
     if change.verdict is Verdict.AWAITS_REVIEW:
         yield _("The model's scores alone don't bear out the reviewed ones.")
     elif change.verdict is Verdict.CANT_TELL and (nails := change.to_retake):
@@ -103,7 +106,7 @@ def between(course: Course, earlier: Visit, later: Visit, limb: Limb) -> Stateme
 
 def since_baseline(course: Course, limb: Limb) -> Statement | None:
     change = course.since_baseline(limb)
-    return _since(_("Since baseline ({day}): {verdict}."), change, from_baseline=True) if change else None
+    return _since(str(_SINCE_BASELINE), change, from_baseline=True) if change else None
 
 
 def course_of(course: Course, limb: Limb) -> list[Statement]:
@@ -122,10 +125,15 @@ def _changes(course: Course, limb: Limb) -> Iterator[Statement]:
     if last is None:
         is_first = len(course.scored(limb)) == 1
         yield Statement(_("A change can be given from the second visit on.") if is_first else str(NOT_COMPARABLE))
-    elif last.earlier is baseline:
-        yield _since(_("Since the last visit, the baseline ({day}): {verdict}."), last, from_baseline=True)
+        return
+    is_previous = last.earlier is course.scored(limb)[-2]
+    if last.earlier is baseline:
+        both = _("Since the last visit, the baseline ({day}): {verdict}.")
+        yield _since(both if is_previous else str(_SINCE_BASELINE), last, from_baseline=True)
     else:
-        yield _since(_("Since the last visit ({day}): {verdict}."), last, from_baseline=False)
+        previous = _("Since the last visit ({day}): {verdict}.")
+        further_back = _("Since the last visit with these nails ({day}): {verdict}.")
+        yield _since(previous if is_previous else further_back, last, from_baseline=False)
         if statement := since_baseline(course, limb):
             yield statement
         elif baseline is latest:
@@ -156,5 +164,5 @@ def _responses(course: Course, limb: Limb) -> Iterator[Statement]:
             if response.first:
                 sentence = _("The effect of {treatment} is unknown: the visit at its start has no nail to compare.")
             else:
-                sentence = _("The effect of {treatment} is unknown: no visit lies near its start ({day}).")
+                sentence = _("The effect of {treatment} is unknown: these nails have no visit near its start ({day}).")
             yield Statement(sentence.format(treatment=response.treatment, day=day(response.start)))

@@ -105,7 +105,11 @@ def nail_names(nails: Iterable[Nail]) -> str:
 def _name(nail: Nail) -> str:
     if nail.site:
         return site_name(nail.site)
-    return (_("nail #{number}") if nail.limb is Limb.HAND else _("toenail #{number}")).format(number=nail.number)
+    if nail.limb is Limb.HAND:
+        name = _("nail #{number} of photo {photo}") if nail.photo else _("nail #{number}")
+    else:
+        name = _("toenail #{number} of photo {photo}") if nail.photo else _("toenail #{number}")
+    return name.format(number=nail.number, photo=nail.photo)
 
 
 def _grouped(sites: Collection[Site]) -> list[str]:
@@ -232,10 +236,12 @@ def flaw_tips(nails: Sequence[Nail]) -> list[str]:
 
 def retake_tips(nails: Sequence[Nail]) -> list[str]:
     """What to do differently, for refused nails and for those whose pits are hidden. Each tip is given once."""
-    refused = {nail.reading.state for nail in nails if nail.score is None}
-    said = flaw_tips([nail for nail in nails if nail.hides_pits])
-    tips = (str(tip) for state, tip in _REFUSAL_TIPS.items() if state in refused)
-    return [*(tip for tip in tips if tip not in said), *hidden_pits(nails)]
+    said, tips = flaw_tips([nail for nail in nails if nail.hides_pits]), []
+    for state, tip in _REFUSAL_TIPS.items():
+        refused = [nail for nail in nails if nail.score is None and nail.reading.state is state]
+        if refused and str(tip) not in said:
+            tips.append(str(tip) if len(refused) == len(nails) else _about(refused, str(tip)))
+    return [*tips, *hidden_pits(nails)]
 
 
 def dark_band(nails: Iterable[Nail]) -> str:
@@ -266,11 +272,12 @@ def _about(nails: Sequence[Nail], sentence: str) -> str:
 
 
 def signatures(visit: Visit) -> list[str]:
-    """Each review with its note. Where there are several, each names the nails whose score is its own."""
+    """Each review with its note. Unless it is the only one and covers the visit, it names its own nails."""
+    is_whole = len(visit.signatures) == 1 and all(nail.review for nail in visit.nails if nail.score)
     signed = []
     for author, at, note in visit.signatures:
         own = [nail for nail in visit.listed if nail.review and (nail.review.reviewer, nail.review.at) == (author, at)]
-        if own and len(visit.signatures) > 1:
+        if own and not is_whole:
             sentence = _("Reviewed by {reviewer} on {day}, {time}: {nails}.")
         else:
             sentence = _("Reviewed by {reviewer} on {day}, {time}.")

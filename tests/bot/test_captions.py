@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.captions import Caption, read_caption
 from napsi_core.clinical.naming import Said
-from napsi_core.clinical.sites import Limb, sites_of
+from napsi_core.clinical.sites import Limb, Side, sites_of
 from napsi_core.report.wording import site_name
 
 TODAY = date(2026, 6, 10)
@@ -145,3 +145,16 @@ def test_a_date_in_digits_is_never_guessed(day, spelling):
 @given(st.text() | st.lists(st.sampled_from([*"019/.- ", "may", "left", "ſep", "999", " years ago"])).map("".join))
 def test_any_text_means_at_most_two_days_besides_today(text):
     assert len(set(read_caption(text, TODAY).days or []) - {TODAY}) <= 2
+
+
+@pytest.mark.parametrize(
+    ("caption", "side"),
+    [
+        ("not the left hand", None),
+        ("same as left thumb", None),
+        ("worse than my left hand", None),
+        ("right hand, worse than the left hand", Side.RIGHT),
+    ],
+)
+def test_a_side_that_the_photo_is_compared_with_is_not_its_own(caption, side):
+    assert read_caption(caption, date(2026, 6, 1)).said.side is side

@@ -4,7 +4,7 @@ from bot.buttons import Action, encode
 from bot.texts import general, results
 from napsi_core.clinical.sites import Limb
 from tests.bot.world import buttons, says
-from tests.napsi_core.records.factories import LEFT, LEFT_FOOT, RIGHT_FOOT
+from tests.napsi_core.records.factories import LEFT, LEFT_FOOT, RIGHT, RIGHT_FOOT
 
 CLAW = (5, 4, 1, 3, 2)  # The thumb lies among the fingers.
 
@@ -30,6 +30,36 @@ def test_a_second_tap_on_other_hand_does_not_switch_back(world):
     assert ["Right thumb: 8" in ann.press("Other hand", on=result).text for _ in range(2)] == [True, True]
 
 
+def test_a_second_tap_does_not_switch_two_hands_back_either(world):
+    ann = world.person("Ann")
+    result = ann.photo([1, 1, 1, 1, 8] + [0] * 5, LEFT + RIGHT)
+    assert ["Right thumb: 8" in ann.press("Other hand", on=result).text for _ in range(2)] == [True, True]
+    assert "Left thumb: 8" in ann.press("Other hand").text
+
+
+def test_a_caption_that_goes_against_the_model_is_followed_and_questioned(world):
+    ann = world.person("Ann")
+    assert "caption" not in ann.photo([1] * 5, LEFT, "left hand").text
+    assert "caption" not in ann.press("Other hand").text
+    assert "caption" not in ann.photo([1] * 5, caption="right hand", digits=CLAW).text
+
+    slip = ann.photo([1, 2, 3, 4, 8], LEFT, "right hand").text
+    assert "Right thumb: 8" in slip
+    assert "this looks like a left hand" in slip
+    assert "caption" not in ann.press("Other hand").text
+
+    assert "these look like toes" in ann.photo([1] * 5, LEFT_FOOT, "left hand").text
+    assert "caption" not in ann.press("These are toes").text
+    assert "Left big toe" in ann.press("Left foot").text
+
+
+def test_names_that_are_gone_are_not_said_to_be_counted(world):
+    ann = world.person("Ann")
+    assert str(results.BY_ORDER) in ann.photo([1] * 5, caption="left big, 2nd, 3rd, 4th and little toe").text
+    ann.press("Fix")
+    assert str(results.BY_ORDER) not in ann.press("These are fingers").text
+
+
 def test_nails_that_the_model_cannot_tell_apart_are_counted_only_once_the_thumb_is_known(world):
     ann = world.person("Ann")
     assert "Nail #3: 8" in ann.photo([1, 2, 8, 3, 4], caption="left hand").text
@@ -51,6 +81,7 @@ def test_two_thumbs_take_one_tap_and_any_other_nails_two(world):
     ann = world.person("Ann")
     ann.photo([1, 2])
     assert "Left thumb: 1" in ann.press("Both thumbs").text
+    assert "Both thumbs" in buttons(ann.photo([1, 2], digits=(3, 2)))  # Whatever the model makes of them on one hand.
     ann.photo([3])
     ann.press("Name fingers")
     assert "Right ring: 3" in ann.press("Right ring").text

@@ -36,6 +36,33 @@ def test_a_band_in_a_visits_second_photo_is_told_once(ann, doctor):
     assert doctor.read() == []
 
 
+def test_an_unnamed_nail_keeps_the_number_that_its_picture_shows(ann, doctor):
+    ann.photo([1] * 5, RIGHT)
+    assert "Nail #5: A dark band" in ann.photo(BANDED).text
+    assert "Seen on: nail #5 of photo 2" in doctor.read()[-1].text
+    assert "Dismiss warning: nail #5 of photo 2" in buttons(doctor.press("Review"))
+    assert "Nail #5: A dark band" in doctor.press("Photo 2").text
+
+
+def test_a_review_is_not_credited_with_photos_that_came_after_it(ann, doctor):
+    ann.photo([1] * 5, RIGHT)
+    doctor.read()
+    doctor.press("Review")
+    assert "right hand" not in doctor.press("Accept all").text
+    ann.read()
+    assert ": right hand." in ann.photo([1] * 5, LEFT).text
+
+
+def test_a_follower_is_not_told_to_do_what_would_act_on_their_own_record(ann, doctor):
+    doctor.say("/patients")
+    assert doctor.press("Ann").text.endswith("No visits yet.")
+    ann.photo([1] * 5, RIGHT)
+    assert "/remind" in ann.say("/history").text
+    doctor.read()
+    views = "".join(doctor.press(label).text for label in ("Ann", "History", "Compare", "Visits"))
+    assert not [words for words in ("/remind", "send them", "delete") if words in views]
+
+
 def test_an_album_is_one_notice_with_each_of_its_bands(ann, doctor):
     ann.album({"a": assessment([1] * 5, RIGHT), "b": assessment(BANDED, LEFT)})
     (notice,) = doctor.read()

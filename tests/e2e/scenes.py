@@ -29,15 +29,24 @@ def whole_hand(hand=Side.LEFT, severity=0.5, take=0):
 
 
 def fingertips(hand=Side.LEFT, severity=0.5):
-    """Cut off above the thumb, so that the picture can't tell which hand it is."""
+    """Cut off above the thumb."""
     picture, thumb = Image.open(io.BytesIO(whole_hand(hand, severity))), drawn_plates(hand)[Digit.FIRST]
     return jpeg(picture.crop((0, 0, picture.width, thumb.y - 1.5 * thumb.length)))
 
 
 def one_nail():
+    """With no hand in view, no model can name it."""
     plate = drawn_plates(Side.LEFT)[Digit.THIRD]
     box = (plate.x - plate.length, plate.y - plate.length, plate.x + plate.length, plate.y + plate.length)
     return jpeg(Image.open(io.BytesIO(whole_hand())).crop(box).resize((400, 400), Image.Resampling.LANCZOS))
+
+
+def two_nails():
+    """Two such close-ups side by side, as unnamed as one."""
+    nail, picture = Image.open(io.BytesIO(one_nail())), Image.new("RGB", (800, 400))
+    for left in (0, nail.width):
+        picture.paste(nail, (left, 0))
+    return jpeg(picture)
 
 
 def days_ago(days):

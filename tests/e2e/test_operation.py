@@ -21,7 +21,7 @@ from napsi_core.records.courses import load_course
 from napsi_core.records.tables import Job, ModelReading, Photo, PhotoState
 from napsi_core.records.work import MAX_ATTEMPTS
 from napsi_core.vision.bundle import MANIFEST, SHIPPED
-from tests.e2e.scenes import RESULT, days_ago, fingertips, member, score, share, whole_hand, with_account
+from tests.e2e.scenes import RESULT, days_ago, member, score, share, two_nails, whole_hand, with_account
 from tests.support.photos import jpeg
 from tests.support.waiting import wait_until
 
@@ -68,7 +68,7 @@ def test_buttons_questions_and_reminders_survive_a_kill(service):
     ann = member(service)
     ann.press("Remind me", on=ann.ask("/remind", "Reminders are off"))
     ann.expect("Reminders are on")
-    result = score(ann, fingertips())
+    result = score(ann, two_nails())
     ann.press("Started", on=ann.ask("/treatment", button="Started"))
     ann.expect("What was started")
     service.bot.kill()
@@ -77,8 +77,8 @@ def test_buttons_questions_and_reminders_survive_a_kill(service):
 
     assert "nail" not in ann.expect("Four weeks have passed").text
     ann.ask("cream", "started cream")
-    ann.press("Left hand", on=result)
-    ann.expect("Left index")
+    ann.press("Both thumbs", on=result)
+    ann.expect("Left thumb")
 
 
 def test_delete_takes_queued_photos_and_shares_with_it(service):

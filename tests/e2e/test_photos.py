@@ -12,7 +12,7 @@ from bot.texts.general import MENU
 from napsi_core.clinical.sites import FINGERS, Side
 from napsi_core.records.tables import Photo, Picture
 from napsi_core.report.wording import CAVEAT
-from tests.e2e.scenes import RESULT, TREND, days_ago, fingertips, member, one_nail, score, whole_hand, with_account
+from tests.e2e.scenes import RESULT, TREND, days_ago, member, one_nail, score, two_nails, whole_hand, with_account
 from tests.support.photos import jpeg
 
 
@@ -82,17 +82,18 @@ def test_a_file_is_read_by_its_bytes_dated_by_its_camera_and_kept_without_metada
     assert not any(b"Secret" in picture for picture in (*kept, result.photo))
 
 
-def test_fingertips_are_named_with_a_tap_and_the_hand_can_be_switched(service):
+def test_an_unnamed_nail_is_named_by_taps_and_the_hand_can_be_switched(service):
     ann = member(service)
-    result = score(ann, fingertips())
+    result = score(ann, one_nail())
     assert "Nail #1" in result.text
-    ann.press("Right hand", on=result)
+    ann.press("Name fingers", on=result)
+    ann.press("Right index", on=ann.expect("Which fingers", button="Right index"))
     named = ann.expect("Still missing")
     assert named.id == result.id
     assert named.text.splitlines()[1].startswith("Right index")
     assert named.photo != result.photo
     ann.press("Other hand")
-    assert ann.expect("Still missing").text.splitlines()[1].startswith("Left little")
+    assert ann.expect("Still missing").text.splitlines()[1].startswith("Left index")
 
 
 def test_a_caption_names_a_single_nail(service):
@@ -102,15 +103,18 @@ def test_a_caption_names_a_single_nail(service):
 
 def test_an_album_gets_one_reply_which_follows_its_naming(service):
     ann = member(service)
-    ann.send_album([fingertips(Side.LEFT), fingertips(Side.RIGHT), jpeg(Image.new("RGB", (640, 480), "gray"))])
+    ann.send_album([two_nails(), whole_hand(Side.LEFT), jpeg(Image.new("RGB", (640, 480), "gray"))])
     summary = ann.expect("Photo 3: I found no nail")
     pictures = [message for message in ann.messages if message.photo]
     assert len(pictures) == 2
     assert ann.drain() == []
 
-    ann.press("1: Left hand")
-    ann.press("2: Right hand")
-    assert ann.expect("8 of 10 nails. Still missing: left thumb and right thumb").id == summary.id
+    assert "2 unnamed nails not counted" in summary.text
+    ann.press("1: Both thumbs")
+    ann.press("2: Other hand")
+    assert (
+        ann.expect("6 of 10 nails. Still missing: left index, left middle, left ring and left little").id == summary.id
+    )
     assert all(ann.now(picture).photo != picture.photo for picture in pictures)
 
 

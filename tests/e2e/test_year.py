@@ -39,12 +39,9 @@ def test_a_year_of_treatment(service):
     assert "NAPSI-" not in trends[270]
 
     # Four fingertips alone: fewer nails must not pass for an improvement.
-    result = score(ann, fingertips(severity=0.25), days_ago(45))
-    ann.press("Left hand", on=result)
-    assert "Still missing: left thumb and right hand" in ann.expect("Left index").text
+    result = score(ann, fingertips(severity=0.25), f"left hand, {days_ago(45)}")
+    assert "Still missing: left thumb and right hand" in result.text
     partial = ann.expect(f"{TREND}{days_ago(45)}: ", photo=True)
-    while "unnamed" in partial.text:
-        partial = ann.expect(TREND)
     assert re.search(rf"Since the last visit \({days_ago(90)}\): \d+ → \d+, no clear change", partial.text)
     assert "Same 4 nails, the model's scores" in partial.text
 

@@ -38,6 +38,7 @@ from tests.napsi_core.courses import (
             "34 → 29, no verdict until the later visit is reviewed too",
         ),
         (adding_up_to(16, 16), adding_up_to(7, 7), "32 → 14, better by 56% (NAPSI-50)"),
+        (adding_up_to(5, 5, flaw=FAR), adding_up_to(0, 0), "10 → 0, better by 100% (NAPSI-100)"),
         (adding_up_to(0, 0), adding_up_to(5, 0), "0 → 5, worse by 5 points"),
         (adding_up_to(0, 1), adding_up_to(0, 0), "1 → 0, no clear change"),
         (
@@ -73,7 +74,7 @@ def test_a_response_is_counted_from_the_baseline_and_from_a_treatments_start_but
     assert claims(*visits, treatments=treatments) == [
         "Since the last visit (22 Jun 2026): 20 → 10, better by 50%.",
         "Since baseline (5 Jan 2026): 40 → 10, better by 75% (NAPSI-75).",
-        "The effect of Cream is unknown: no visit lies near its start (7 Oct 2025).",
+        "The effect of Cream is unknown: these nails have no visit near its start (7 Oct 2025).",
         "After 24 weeks of {Pills}, against 30 Mar 2026: 30 → 10, better by 66% (NAPSI-50).",
     ]
 
@@ -84,3 +85,13 @@ def test_it_says_why_there_is_no_change_from_the_baseline():
     assert claims(left, right) == [str(verdicts.NOT_COMPARABLE)]
     assert claims(left, right, again)[-1] == "No nail can be compared with the baseline (5 Jan 2026)."
     assert claims(right, again, baseline_id=again.id)[-1] == "The latest visit is the baseline."
+
+
+def test_a_visit_further_back_is_not_called_the_last_and_better_says_what_it_leaves_out():
+    first, left_only = visit(0, [*nails(LEFT, 2, 2), *nails(RIGHT, 2, 2)]), visit(30, nails(LEFT, 4, 4))
+    ((claim, basis),) = verdicts.course_of(course(first, left_only, visit(60, nails(RIGHT, 1, 0))), HAND)
+    assert claim.startswith("Since baseline (5 Jan 2026): 20 → 5, better")
+    assert basis.endswith("Not compared: left hand.")
+
+    by_turns = course(first, left_only, visit(60, nails(RIGHT, 2, 2)), visit(90, nails(LEFT, 4, 4)))
+    assert verdicts.course_of(by_turns, HAND)[0].claim.startswith("Since the last visit with these nails (4 Feb 2026)")

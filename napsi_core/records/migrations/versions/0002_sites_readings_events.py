@@ -111,7 +111,7 @@ def _name_sites() -> None:
     op.alter_column("nails", "finger", new_column_name="digit")
     for name in ("limb", "found_limb"):
         op.add_column("nails", sa.Column(name, _ENUM, nullable=False, server_default="HAND"))
-    for name in ("digit_if_left", "digit_if_right"):
+    for name in ("found_side", "digit_if_left", "digit_if_right"):
         op.add_column("nails", sa.Column(name, _ENUM))
     op.execute("UPDATE nails SET limb = 'FOOT', found_limb = 'FOOT', side = NULL, digit = NULL WHERE state = 'TOENAIL'")
     op.execute("""
