@@ -1,15 +1,19 @@
 """What cameras, rooms and messengers do to a photo. Applied to healthy and diseased nails alike."""
 
 import io
+import math
 import string
 from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageStat
+from scipy.signal import fftconvolve
 
 from napsi_core.clinical.findings import CROP_MARGIN, Plate
 from napsi_core.vision.pixels import cut
+
+WARM = np.array([0.6, 0, -1])  # How a lamp's colour differs from daylight's, in each channel's log gain.
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -17,8 +21,13 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
 
 
 def relight(picture: Image.Image, rng: Generator, strength: float = 1.0) -> Image.Image:
-    """Exposure, white balance, contrast and saturation."""
-    gains = np.exp(strength * (rng.normal(-0.08, 0.18) + rng.normal(0, 0.05, 3)))
+    """Exposure, white balance, contrast and saturation: mostly near daylight, at times a lamp or too much light."""
+    exposure, warmth = rng.normal(-0.05, 0.15), rng.normal(0, 0.05)
+    if (chance := rng.random()) < 0.22:
+        exposure, warmth = rng.uniform(-1.05, -0.1), rng.uniform(-0.12, 0.42)
+    elif chance < 0.34:
+        exposure = rng.uniform(0.15, 0.5)
+    gains = np.exp(exposure + warmth * WARM + strength * rng.normal(0, 0.04, 3))
     gamma, haze = np.exp(strength * rng.normal(0, 0.2)), strength * rng.normal(0, 0.04)
     levels = np.linspace(0, 1, 256) ** gamma * (1 - haze) + haze
     table = (gains[:, None] * levels * 255).clip(0, 255).astype(int)
@@ -37,17 +46,50 @@ def write_over(picture: Image.Image, rng: Generator) -> Image.Image:
     return Image.composite(Image.new("RGB", picture.size, (shade,) * 3), picture, mask.rotate(turn))
 
 
+def shake(picture: Image.Image, length: float, degrees: float, bend: float = 0) -> Image.Image:
+    """The camera moved by `length` pixels while the shutter was open."""
+    along = np.linspace(-0.5, 0.5, 64) * length
+    aside = bend * (along**2 - np.mean(along**2)) / max(length, 1)
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    offsets = np.arange(-math.ceil(length / 2) - 1, math.ceil(length / 2) + 2)[:, None]
+    rows, columns = (
+        (1 - abs(offsets - path)).clip(0) for path in (along * sin + aside * cos, along * cos - aside * sin)
+    )
+    return _convolved(picture, rows @ columns.T)
+
+
+def defocus(picture: Image.Image, radius: float) -> Image.Image:
+    """A lens spreads each point over a disc."""
+    offsets = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
+    return _convolved(picture, (radius + 0.5 - np.hypot(*np.meshgrid(offsets, offsets))).clip(0, 1))
+
+
+def _convolved(picture: Image.Image, kernel: np.ndarray) -> Image.Image:
+    rim = len(kernel) // 2
+    pixels = np.pad(np.asarray(picture, np.float32), ((rim, rim), (rim, rim), (0, 0)), "edge")
+    spread = fftconvolve(pixels, (kernel / kernel.sum()).astype(np.float32)[..., None], "valid", axes=(0, 1))
+    return Image.fromarray((spread + 0.5).clip(0, 255).astype(np.uint8))
+
+
+def blur(picture: Image.Image, sigma: float, rng: Generator) -> Image.Image:
+    """Shake, defocus or softness that spreads a point by `sigma` pixels, as a standard deviation, in some direction."""
+    if (chance := rng.random()) < 0.5:
+        return shake(picture, sigma * math.sqrt(12), rng.uniform(0, 180), rng.normal(0, 0.5))
+    return defocus(picture, 2 * sigma) if chance < 0.75 else picture.filter(ImageFilter.GaussianBlur(sigma))
+
+
+def with_noise(picture: Image.Image, rng: Generator, level: float, channels: int = 3) -> Image.Image:
+    noise = rng.standard_normal((picture.height, picture.width, channels), dtype=np.float32) * level
+    return Image.fromarray((np.asarray(picture) + noise + 0.5).clip(0, 255).astype(np.uint8))
+
+
 def degrade(picture: Image.Image, rng: Generator) -> Image.Image:
-    """Softness or sharpening, sensor noise and JPEG."""
-    chance = rng.random()
-    if chance < 0.15:
-        picture = picture.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.9)))
-    elif chance < 0.35:
-        picture = ImageEnhance.Sharpness(picture).enhance(rng.uniform(1.5, 3.5))
+    """Sharpening, sensor noise and JPEG."""
     if rng.random() < 0.2:
-        noise = rng.standard_normal((picture.height, picture.width, 1), dtype=np.float32) * rng.uniform(1, 6)
-        picture = Image.fromarray((np.asarray(picture) + noise).clip(0, 255).astype(np.uint8))
-    return recompress(picture, int(rng.integers(40, 95))) if rng.random() < 0.5 else picture
+        picture = ImageEnhance.Sharpness(picture).enhance(rng.uniform(1.5, 3.5))
+    if rng.random() < 0.3:
+        picture = with_noise(picture, rng, rng.uniform(1, 7), int(rng.choice([1, 3])))
+    return recompress(picture, int(rng.integers(40, 95))) if rng.random() < 0.55 else picture
 
 
 def recompress(picture: Image.Image, quality: int) -> Image.Image:

@@ -1,90 +1,19 @@
-"""Labelled photos, read from a corpus folder."""
+"""Reading a folder in the corpus format."""
 
-import csv
 import json
 import math
-from dataclasses import dataclass, field, replace
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
-from napsi_core.clinical.findings import Plate, UnreadablePhotoError
+from napsi_core.clinical.findings import Plate
 from napsi_core.clinical.score import MAX_PART_SCORE, NailScore, Sign
-from napsi_core.vision.decode import decode
+from napsi_core.clinical.sites import Digit, Side
+from napsi_train.labelled import CorpusError, Marks, NailLabel, Photo
+from napsi_train.own_labels import with_looked_at
 
 INDEX = "photos.jsonl"
-OWN_LABELS = Path(__file__).parent / "labels"
-
-
-class CorpusError(Exception):
-    """The folder can't be used. The message names the place and the fix."""
-
-
-@dataclass(frozen=True)
-class NailLabel:
-    """What is known of one nail. Each of signs, quadrants and counts implies the ones after it."""
-
-    plate: Plate | None = None  # None: the whole picture is the nail, tip up.
-    box: tuple[float, ...] | None = None
-    pointed: bool = True  # False: the plate's `tip_deg` is only an axis.
-    signs: dict[Sign, list[int]] | None = None
-    quadrants: NailScore | None = None
-    counts: tuple[int, int] | None = None  # Matrix, bed.
-    flags: frozenset[str] = frozenset()
-    finger: str | None = None
-    presumed_healthy: bool = False
-
-    @property
-    def napsi(self) -> int | None:
-        return None if self.counts is None else sum(self.counts)
-
-    @property
-    def whole_fingernail(self) -> bool:
-        return not self.flags & {"toe", "partial"}
-
-    @property
-    def readable(self) -> bool:
-        return not self.flags & {"toe", "partial", "polish", "unreadable"}
-
-
-@dataclass(frozen=True)
-class Photo:
-    path: Path
-    file: str
-    source: str
-    group: str
-    split: str
-    complete: bool
-    by_person: bool
-    nails: tuple[NailLabel, ...]
-    details: dict[str, Any] = field(default_factory=dict)  # The rest of its line: skin, side, view and so on.
-    decoys: tuple[Plate, ...] = ()  # Knuckles, and places that a finder has mistaken for a nail.
-
-    def read(self) -> bytes:
-        return self.path.read_bytes()
-
-    def open(self) -> Image.Image:
-        try:
-            return decode(self.read()).whole()
-        except UnreadablePhotoError as error:
-            raise CorpusError(f"{self.path}: {error}") from error
-
-    @property
-    def bare_hand(self) -> bool:
-        """The back of a presumed-healthy hand without polish."""
-        return self.details.get("view") == "back" and not self.details.get("polish")
-
-    @property
-    def is_crop(self) -> bool:
-        return any(nail.plate is None for nail in self.nails)
-
-    @property
-    def clinical(self) -> bool:
-        """A photo taken to show nail disease, or its absence."""
-        return any(nail.counts is not None for nail in self.nails) or "folder" in self.details
 
 
 def read_corpus(folder: Path) -> list[Photo]:
@@ -96,44 +25,7 @@ def read_corpus(folder: Path) -> list[Photo]:
         except (KeyError, TypeError, ValueError) as error:
             cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
             raise CorpusError(f"{folder / INDEX}, line {number}: {cause}") from error
-    return _with_looks(photos)
-
-
-def with_found_nails(photos: list[Photo]) -> list[Photo]:
-    """Add the nails, directions and false alarms that an earlier finder labelled. Never for measuring."""
-    lines = (json.loads(line) for line in (OWN_LABELS / "found.jsonl").read_text().splitlines())
-    found = {line["file"]: line for line in lines}
-    return [_with_found(photo, found[photo.file]) if photo.file in found else photo for photo in photos]
-
-
-def _with_found(photo: Photo, found: dict[str, Any]) -> Photo:
-    nails = [
-        replace(nail, plate=nail.plate.turned(tip), pointed=True) if nail.plate and tip is not None else nail
-        for nail, tip in zip(photo.nails, found.get("tips", repeat(None)), strict=False)
-    ]
-    nails += [NailLabel(Plate(*extra["plate"]), flags=frozenset(extra["flags"])) for extra in found.get("extra", [])]
-    if found.get("healthy"):
-        nails = [replace(nail, presumed_healthy=True) for nail in nails]
-    decoys = tuple(Plate(*plate) for plate in found.get("decoys", []))
-    return replace(photo, nails=tuple(nails), complete=found.get("complete", photo.complete), decoys=decoys)
-
-
-def _with_looks(photos: list[Photo]) -> list[Photo]:
-    """Add our own model-labelled verdicts, polished or bare, to the photos that have one."""
-    with (OWN_LABELS / "outlines.csv").open() as file:
-        looks = {row["file"]: row["look"] for row in csv.DictReader(file)}
-
-    def relabel(nail: NailLabel, look: str) -> NailLabel:
-        return (
-            replace(nail, flags=nail.flags | {"polish"}) if look == "polish" else replace(nail, presumed_healthy=True)
-        )
-
-    return [
-        replace(photo, nails=tuple(relabel(nail, looks[photo.file]) for nail in photo.nails))
-        if photo.file in looks
-        else photo
-        for photo in photos
-    ]
+    return with_looked_at(photos)
 
 
 def _photo(folder: Path, line: dict[str, Any]) -> Photo:
@@ -150,33 +42,42 @@ def _photo(folder: Path, line: dict[str, Any]) -> Photo:
         by_person=line.get("labelled_by") != "model",
         nails=tuple(_nail(nail) for nail in line["nails"]),
         details={key: value for key, value in line.items() if key != "nails"},
+        decoys=tuple(map(Plate.filling, line.get("false_alarms", ()))),
     )
 
 
 def _nail(label: dict[str, Any]) -> NailLabel:
-    signs = {Sign(sign): where for sign, where in label["signs"].items()} if "signs" in label else None
-    quadrants = counts = None
-    if signs is not None:
-        quadrants = NailScore.from_signs(signs)
-    elif "quadrants" in label:
-        quadrants = NailScore.of(**label["quadrants"])
-    if quadrants is not None:
-        counts = len(quadrants.matrix), len(quadrants.bed)
-    elif "matrix" in label or "bed" in label:
-        counts = label["matrix"], label["bed"]
-        if any(count not in range(MAX_PART_SCORE + 1) for count in counts):
-            raise ValueError(f"matrix and bed must be whole numbers from 0 to {MAX_PART_SCORE}, not {counts}")
+    readings = [label, label["second"]] if "second" in label else [label]
+    given = [frozenset(reading.get("flags", ())) for reading in readings]
+    flags, in_any = frozenset.intersection(*given), frozenset().union(*given)
+    # A second reader may have seen only the crop, so the limb is the first one's.
+    flags = (flags | (given[0] & {"toe"})) - ({"toe"} if "toe_unsure" in in_any else set())
+    disputed = (in_any - {"toe"} | ({"toe"} if "toe_unsure" in in_any else set())) - flags
     plate = _plate(label)
     return NailLabel(
         plate=plate,
         box=tuple(label["box"]) if "box" in label else plate.box if plate else None,
         pointed=plate is None or "tip_deg" in label or "tip" in label,
-        signs=signs,
-        quadrants=quadrants,
-        counts=counts,
-        flags=frozenset(label.get("flags", ())),
-        finger=label.get("finger"),
+        readings=tuple(filter(None, map(_marks, readings))),
+        flags=flags,
+        disputed=disputed,
+        unknown=frozenset(label.get("unknown_flags", ())),
+        digit=Digit(label["digit"]) if label.get("digit") is not None else None,
+        side=Side(label["side"]) if label.get("side") is not None else None,
     )
+
+
+def _marks(reading: dict[str, Any]) -> Marks | None:
+    if "signs" in reading:
+        return Marks.of_signs({Sign(sign): where for sign, where in reading["signs"].items()})
+    if "quadrants" in reading:
+        return Marks.of_quadrants(NailScore.of(**reading["quadrants"]))
+    if "matrix" not in reading and "bed" not in reading:
+        return None
+    counts = reading["matrix"], reading["bed"]
+    if any(count not in range(MAX_PART_SCORE + 1) for count in counts):
+        raise ValueError(f"matrix and bed must be whole numbers from 0 to {MAX_PART_SCORE}, not {counts}")
+    return Marks(*counts)
 
 
 def _plate(label: dict[str, Any]) -> Plate | None:

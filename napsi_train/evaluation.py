@@ -1,18 +1,16 @@
 """The figures of `napsi evaluate`, as tables: title, then row, then column."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 
 import numpy as np
-from scipy.stats import ttest_ind
 from sklearn.metrics import confusion_matrix
 
 from napsi_core.clinical.score import MAX_NAIL_SCORE, NailState
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
 from napsi_train import metrics
-from napsi_train.corpus import Photo
 from napsi_train.metrics import Figure
-from napsi_train.spreadsheet import REQUIRED, read_rows
 from napsi_train.trials import Case, Trial, cases_of
 
 Cells = dict[str, Figure | float | None]
@@ -26,21 +24,33 @@ AGREEMENT = {
     "ICC": metrics.icc,
 }
 WIDTH_BANDS = ((60, "under 60 px"), (120, "60–119 px"), (np.inf, "120 px and more"))
-REFUSALS = {"toe": NailState.TOENAIL, "polish": NailState.POLISH, "partial": NailState.PARTIAL}
+REFUSALS = {"polish": NailState.POLISH, "partial": NailState.PARTIAL, "unreadable": NailState.BLURRED}
+ENOUGH_TO_NAME = 4  # Nails in view.
 
 
 def evaluate(trials: list[Trial]) -> dict[str, Table]:
     cases = cases_of(trials)
-    readable = [case for case in cases if case.label.readable and case.label.counts is not None]
-    by_labeller = _by(readable, lambda case: "labelled by a person" if case.photo.by_person else "model-labelled")
-    subsets = by_labeller | _by(readable, _width_band) | _by(readable, lambda case: _skin(case.photo))
+    readable = [case for case in cases if case.label.readable and case.label.readings]
+    fingers, toes = ([case for case in readable if case.label.limb is limb] for limb in Limb)
+    by_labeller = _by(fingers, lambda case: "labelled by a person" if case.photo.by_person else "model-labelled")
+    subsets = by_labeller | _by(fingers, _width_band) | _by(fingers, _skin) | _by(fingers, _source)
+    main = by_labeller | _by(toes, lambda _: "toenails")
+    clear = [case for case in readable if case.label.napsi == 0]
     return {
-        "Finding whole fingernails": _finding(trials),
+        "Finding whole fingernails": _finding(trials, Limb.HAND),
+        "Finding whole toenails": _finding(trials, Limb.FOOT),
         "Pictures with no nail": _empty(trials),
         "NAPSI": {name: _agreement(subset) for name, subset in subsets.items()},
-        "Best constant answer": {name: _constant(subset) for name, subset in by_labeller.items()},
-        "Interval": {name: _interval(subset) for name, subset in by_labeller.items()},
-        **{f"Confusion, {name} (label down, score across)": _confusion(each) for name, each in by_labeller.items()},
+        "NAPSI of toenails": {
+            name: _agreement(subset) for name, subset in (_by(toes, lambda _: "all") | _by(toes, _source)).items()
+        },
+        "Best constant answer": {name: _constant(subset) for name, subset in main.items()},
+        "Interval": {name: _interval(subset) for name, subset in main.items()},
+        **{f"Confusion, {name} (label down, score across)": _confusion(each) for name, each in main.items()},
+        "Clear nails": {name: _clear(subset) for name, subset in (_by(clear, _source) | _by(clear, _skin)).items()},
+        "Real retakes": {name: _retakes(subset) for name, subset in _by(cases, _source).items()},
+        "Finger or toe": _limbs(cases),
+        "Names": _names(cases),
         "Refusals": _refusals(cases),
         "Dark band or blotch": _pigment(trials, cases),
     }
@@ -54,8 +64,8 @@ def _by(cases: Iterable[Case], key: Callable[[Case], str | None]) -> dict[str, l
     return dict(sorted(subsets.items()))
 
 
-def _share(cases: Iterable[Case], holds: Callable[[Case], bool]) -> Figure | None:
-    return Figure.mean([(case.group, holds(case)) for case in cases])
+def _share(cases: Iterable[Case], holds: Callable[[Case], object]) -> Figure | None:
+    return Figure.mean([(case.group, bool(holds(case))) for case in cases])
 
 
 def _width_band(case: Case) -> str | None:
@@ -63,25 +73,29 @@ def _width_band(case: Case) -> str | None:
     return next(name for limit, name in WIDTH_BANDS if plate.width < limit) if plate else None
 
 
-def _skin(photo: Photo) -> str | None:
-    return f"{photo.details['skin']} skin" if "skin" in photo.details else None
+def _skin(case: Case) -> str | None:
+    return f"{case.photo.details['skin']} skin" if "skin" in case.photo.details else None
 
 
-def _finding(trials: list[Trial]) -> Table:
+def _source(case: Case) -> str:
+    return f"from {case.photo.source}"
+
+
+def _finding(trials: list[Trial], limb: Limb) -> Table:
     subsets = defaultdict(list)
     for trial in trials:
-        if trial.photo.nails and not trial.photo.is_crop:
+        if any(nail.limb is limb for nail in trial.photo.nails) and not trial.photo.is_crop:
             subsets["clinical photos" if trial.photo.clinical else trial.photo.source].append(trial)
     table: Table = {}
     for name, subset in sorted(subsets.items()):
-        whole = [case for case in cases_of(subset) if case.label.whole_fingernail]
-        table[name] = {"recall": _share(whole, lambda case: case.answer is not None)}
+        whole = [case for case in cases_of(subset) if case.label.limb is limb and case.label.surely_not("partial")]
+        table[name] = {"recall": _share(whole, lambda case: case.answer)}
         if complete := [trial for trial in subset if trial.photo.complete]:
             hits = [(t.photo.group, n in t.matches.values()) for t in complete for n in range(len(t.answers))]
             half, strict = mean_average_precision(complete)
             table[name] |= {"precision": Figure.mean(hits), "mAP 0.5": half, "mAP 0.5–0.95": strict}
         if diseased := [case for case in whole if case.label.napsi]:
-            table[f"{name}, nails with a sign"] = {"recall": _share(diseased, lambda case: case.answer is not None)}
+            table[f"{name}, nails with a sign"] = {"recall": _share(diseased, lambda case: case.answer)}
     return table
 
 
@@ -103,12 +117,12 @@ def _empty(trials: list[Trial]) -> Table:
     }
 
 
-def _scored(cases: list[Case]) -> tuple[list[str], list[int], list[int]]:
+def _scored(cases: list[Case]) -> tuple[list[str], list[float], list[int]]:
     scored = [case for case in cases if case.napsi is not None]
     return [case.group for case in scored], [c.label.napsi or 0 for c in scored], [c.napsi or 0 for c in scored]
 
 
-def agreement(groups: list[str], labels: list[int], scores: list[int]) -> Cells:
+def agreement(groups: list[str], labels: Sequence[float], scores: Sequence[float]) -> Cells:
     return {name: Figure.of(statistic, groups, labels, scores) for name, statistic in AGREEMENT.items()}
 
 
@@ -135,8 +149,62 @@ def _interval(cases: list[Case]) -> Cells:
 
 def _confusion(cases: list[Case]) -> Table:
     _, labels, scores = _scored(cases)
-    rows = confusion_matrix(labels, scores, labels=SCORES).tolist() if labels else []
+    rows = confusion_matrix(list(map(ceil, labels)), scores, labels=SCORES).tolist() if labels else []
     return {str(label): {str(score): count for score, count in enumerate(row)} for label, row in enumerate(rows)}
+
+
+def _clear(cases: list[Case]) -> Cells:
+    scored = [case for case in cases if case.napsi is not None]
+    return {
+        "scored": _share(cases, lambda case: case.napsi is not None),
+        "score 0, of those": _share(scored, lambda case: case.napsi == 0),
+        "pits visible, of those": _share(scored, lambda case: case.nail and case.nail.reading.pits_visible),
+    }
+
+
+def _retakes(cases: list[Case]) -> Cells:
+    scores = defaultdict(list)
+    for case in cases:
+        if case.napsi is not None and (nail := case.photo.retaken_as(case.label)):
+            scores[nail].append(case.napsi)
+    sigma = metrics.retake_sigma(scores.values())
+    return {} if sigma is None else {"σ": sigma, "nails": len(scores), "scores": sum(map(len, scores.values()))}
+
+
+def _limbs(cases: list[Case]) -> Table:
+    """On clinical photos only: in the others nobody looked for toes."""
+    known = [case for case in cases if case.nail and case.label.limb and case.photo.clinical]
+    subsets = _by(known, lambda case: "toenails" if case.label.limb is Limb.FOOT else "fingernails")
+    return {
+        name: {"known as such": _share(subset, lambda case: case.nail and case.nail.limb is case.label.limb)}
+        for name, subset in subsets.items()
+    }
+
+
+def naming(pairs: Sequence[tuple[str, object, object]]) -> Cells:
+    """From each nail's group, true name and given name. A nail that wasn't found has none."""
+    return {
+        "right": Figure.mean([(group, given == true) for group, true, given in pairs]),
+        "wrong": Figure.mean([(group, given not in (true, None)) for group, true, given in pairs]),
+    }
+
+
+def _names(cases: list[Case]) -> Table:
+    rows: dict[str, list[tuple[str, object, object]]] = defaultdict(list)
+    for case in cases:
+        label, nail, pose = case.label, case.nail, case.photo.details.get("pose", "any pose")
+        if label.limb and label.side and label.digit:
+            in_view = "four nails or more" if len(case.photo.nails) >= ENOUGH_TO_NAME else "fewer nails"
+            site = Site(label.limb, label.side, label.digit)
+            rows[f"{pose}, {in_view}"].append((case.group, site, nail and nail.site))
+            if _is_one_whole(case, label.side):
+                told = nail and nail.digit_if.get(label.side)
+                rows[f"{pose}, five nails, side told"].append((case.group, label.digit, told))
+    return {name: naming(pairs) for name, pairs in sorted(rows.items())}
+
+
+def _is_one_whole(case: Case, side: Side) -> bool:
+    return [nail.side for nail in case.photo.nails] == [side] * len(Digit)
 
 
 def _refusals(cases: list[Case]) -> Table:
@@ -153,49 +221,20 @@ def _refusals(cases: list[Case]) -> Table:
 
 
 def _pigment(trials: list[Trial], cases: list[Case]) -> Table:
-    found = [(case, case.nail.reading.pigment) for case in cases if case.nail]
-    clear = [(case, flagged) for case, flagged in found if "pigment" not in case.label.flags]
-    hands = [(t.photo.group, a.nail.reading.pigment) for t in trials if t.photo.bare_hand for a in t.answers if a.nail]
+    """A band counts where every reading has it, and its absence where none has."""
+    found = [case for case in cases if case.nail]
+    none = [case for case in found if case.label.surely_not("pigment")]
+    healthy = [case for case in none if case.label.napsi == 0 or case.label.presumed_healthy]
     subsets = {
-        "nails with one": [(case.group, flagged) for case, flagged in found if "pigment" in case.label.flags],
-        "healthy nails": hands
-        + [(c.group, flag) for c, flag in clear if c.label.napsi == 0 or c.label.presumed_healthy],
-        "other diseased nails": [(case.group, flagged) for case, flagged in clear if case.label.napsi],
+        "nails with one": [case for case in found if "pigment" in case.label.flags],
+        "other diseased nails": [case for case in none if case.label.napsi],
+        "healthy nails": healthy,
+        "healthy close-ups": [case for case in healthy if len(case.photo.nails) == 1],
+        "polished nails": [case for case in none if "polish" in case.label.flags],
     }
-    return {name: {"flagged": Figure.mean(subset)} for name, subset in subsets.items()}
-
-
-def read_ratings(sheet: Path, photos: list[Photo]) -> dict[str, dict[tuple[str, int], int]]:
-    """Each rater's NAPSI by file and nail index."""
-    known = {photo.file.casefold(): photo for photo in photos}
-    ratings: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
-    for row in read_rows(sheet, (*REQUIRED, "rater")):
-        photo = known.get(row.file.casefold())
-        if photo is None or not row["rater"]:
-            raise row.error("the rater is missing" if photo else f"{row['file']!r} is not one of the labelled photos")
-        key = photo.file, 0 if len(photo.nails) == 1 else row.whole_number("nail", 1, len(photo.nails)) - 1
-        if key in ratings[row["rater"]]:
-            raise row.error(f"{row['rater']} has scored this nail before")
-        ratings[row["rater"]][key] = sum(row.counts)
-    return ratings
-
-
-def against_raters(trials: list[Trial], ratings: dict[str, dict[tuple[str, int], int]]) -> Table:
-    """Welch's t-test on each group's share of nails within one point, over the nails that both scored."""
-    table: Table = {}
-    for rater, scores in sorted(ratings.items()):
-        hits = defaultdict(list)
-        for trial in trials:
-            for index, (label, answer) in enumerate(trial.pairs()):
-                rating, napsi = scores.get((trial.photo.file, index)), answer.napsi if answer else None
-                if rating is not None and napsi is not None and label.napsi is not None:
-                    hits[trial.photo.group].append((abs(rating - label.napsi) <= 1, abs(napsi - label.napsi) <= 1))
-        table[rater] = {
-            name: Figure.mean([(group, hit[side]) for group, each in hits.items() for hit in each])
-            for side, name in enumerate(("rater within one", "model within one"))
-        }
-        if len(hits) > 1:
-            theirs, ours = np.array([np.mean(each, axis=0) for each in hits.values()]).T
-            test = ttest_ind(ours, theirs, equal_var=False)
-            table[rater] |= {"t": float(test.statistic), "p": float(test.pvalue)} if np.isfinite(test.statistic) else {}
-    return table
+    table: Table = {
+        name: {"flagged": _share(subset, lambda case: case.nail and case.nail.reading.pigment)}
+        for name, subset in subsets.items()
+    }
+    hands = [(t.photo.group, a.nail.reading.pigment) for t in trials if t.photo.bare_hand for a in t.answers if a.nail]
+    return table | {"presumed-healthy hands": {"flagged": Figure.mean(hands)}}

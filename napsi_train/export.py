@@ -1,8 +1,9 @@
 """Trained networks to ONNX files, and those files back to weights that can be trained further."""
 
+import copy
 import tempfile
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import onnx
@@ -15,7 +16,10 @@ from torch import nn
 
 from napsi_core.vision.bundle import SCORER
 from napsi_core.vision.finder import SIDE_MULTIPLE
+from napsi_core.vision.naming import LOOKS
 from napsi_train.finder_net import FinderNet
+from napsi_train.focus import FocusNet
+from napsi_train.namer_net import NamerNet
 from napsi_train.scorer_net import SIDE, ScorerNet
 
 EIGHT_BIT = ("transformer.trunk.blocks", "convolution.trunk.stages")
@@ -25,7 +29,16 @@ TRANSPOSED = ".transposed"
 
 def finder_onnx(finder: FinderNet) -> bytes:
     sides = {axis: SIDE_MULTIPLE * torch.export.Dim(name) for axis, name in ((1, "rows"), (2, "columns"))}
-    return bytes(_traced(finder, (1, 192, 256, 3), sides).SerializeToString())
+    return bytes(_traced(finder, _pixels(192, 256), sides).SerializeToString())
+
+
+def namer_onnx(namer: NamerNet) -> bytes:
+    nails = {"nails": torch.ones(1, 5, LOOKS.stop)}
+    return bytes(_traced(namer, nails, {1: torch.export.Dim("nails")}).SerializeToString())
+
+
+def focus_onnx(focus: FocusNet) -> bytes:
+    return bytes(_traced(focus, _pixels(SIDE, SIDE), None).SerializeToString())
 
 
 def scorer_onnx(scorer: ScorerNet) -> dict[str, bytes]:
@@ -41,7 +54,7 @@ def members_onnx(members: nn.Module) -> bytes:
 
     Their inputs are scaled over the whole batch, so the batch is one nail: no nail may change another's score.
     """
-    model = _traced(members, (1, SIDE, SIDE, 3), None)
+    model = _traced(members, _pixels(SIDE, SIDE), None)
     _fold_transposes(model.graph)
     dense = [n.name for n in model.graph.node if n.op_type == "MatMul" and n.input[1].startswith(EIGHT_BIT)]
     # Says that the graph needs no pre-processing, which would rename its weights.
@@ -53,6 +66,15 @@ def members_onnx(members: nn.Module) -> bytes:
         return small.read_bytes()
 
 
+def load_mean_weights(network: nn.Module, bundles: Sequence[Iterable[bytes]]) -> None:
+    """Networks that were taught further from one start lie so close together that their mean is as good, or better."""
+    states = []
+    for files in bundles:
+        load_weights(network, files)
+        states.append(copy.deepcopy(network.state_dict()))
+    network.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
+
+
 def load_weights(network: nn.Module, files: Iterable[bytes]) -> None:
     graphs = (onnx.load_from_string(file).graph for file in files)
     arrays = {each.name: numpy_helper.to_array(each) for graph in graphs for each in graph.initializer}
@@ -61,16 +83,20 @@ def load_weights(network: nn.Module, files: Iterable[bytes]) -> None:
             weights = (arrays[f"{name}{TRANSPOSED}_quantized"] * arrays[f"{name}{TRANSPOSED}_scale"]).T
             tensor.copy_(torch.tensor(weights))
         elif not name.endswith(UNUSED):
-            # Bundle format 1 holds the ConvNeXt's linear layers as 1×1 convolutions.
-            tensor.copy_(torch.tensor(arrays[name]).reshape(tensor.shape))
+            stored = torch.tensor(arrays[name])
+            tensor[: len(stored)] = stored  # The finder of bundle format 2 lacks the last outputs.
 
 
-def _traced(network: nn.Module, shape: tuple[int, ...], free_axes: object) -> onnx.ModelProto:
+def _pixels(height: int, width: int) -> dict[str, torch.Tensor]:
+    return {"pixels": torch.zeros((1, height, width, 3), dtype=torch.uint8)}
+
+
+def _traced(network: nn.Module, inputs: dict[str, torch.Tensor], free_axes: object) -> onnx.ModelProto:
     # Unoptimised, so that every weight keeps its name. ONNX Runtime optimises the graph as it loads.
     program = torch.onnx.export(
         network.cpu().eval(),
-        (torch.zeros(shape, dtype=torch.uint8),),
-        input_names=["pixels"],
+        tuple(inputs.values()),
+        input_names=list(inputs),
         dynamic_shapes=(free_axes,),
         opset_version=23,
         optimize=False,

@@ -9,25 +9,27 @@ from numpy.random import Generator
 from PIL import Image, ImageOps
 
 from napsi_core.clinical.findings import Plate
-from napsi_core.vision.finder import CHANNELS, DIRECTION, HEAT, SHAPE, STRIDE, TOE, UNIT_SIZE
+from napsi_core.clinical.sites import Digit, Limb
+from napsi_core.vision.finder import CHANNELS, DIGIT, DIRECTION, HEAT, SHAPE, STRIDE, TOE, UNIT_SIZE
 from napsi_core.vision.pixels import OUTSIDE, cut, cut_crop
 from napsi_train import augment
-from napsi_train.corpus import NailLabel, Photo
+from napsi_train.labelled import NailLabel, Photo
 
 VIEW_SIDE = 192
 SMALLEST, LARGEST = 9, 135  # Nail sizes in pixels that the finder learns to mark.
 FAR_TOO_LARGE = 200  # From here on it learns to stay silent, so that a lunula isn't taken for a nail.
-SHARES = {"clinical": 0.33, "hands": 0.55, "empty": 0.12}
+SHARES = {"close-up": 0.24, "hands": 0.67, "empty": 0.09}
 
 
 def _kind(photo: Photo) -> str:
-    return "empty" if not photo.nails else "clinical" if photo.clinical else "hands"
+    return "empty" if not photo.nails else "close-up" if photo.clinical and len(photo.nails) < 3 else "hands"
 
 
 def chances_of(photos: list[Photo]) -> np.ndarray:
-    """Small sources are drawn more often than their size alone would give, and so are photos with many nails."""
+    """Small sources are drawn more often than their size would give, and so are photos with many or named nails."""
     sizes = Counter(photo.source for photo in photos)
-    weights = np.array([sizes[photo.source] ** -0.25 * max(1, min(len(photo.nails), 4)) ** 0.5 for photo in photos])
+    weights = np.array([sizes[photo.source] ** -0.33 * max(1, min(len(photo.nails), 4)) ** 0.5 for photo in photos])
+    weights *= [1 + any(nail.digit for nail in photo.nails) for photo in photos]
     for kind, share in SHARES.items():
         chosen = np.array([_kind(photo) == kind for photo in photos])
         weights[chosen] *= share / (weights[chosen].sum() or 1)
@@ -56,15 +58,18 @@ class FinderViews:
         image = photo.open()
         region = _region(photo, image, rng, side)
         outside = OUTSIDE if rng.random() < 0.7 else (int(rng.choice([0, 255])),) * 3
-        picture = cut(augment.relight(image, rng) if photo.clinical else image, region, (side, side), outside)
+        picture = cut(image, region, (side, side), outside)
         mirrored = rng.random() < 0.5
         if mirrored:
             picture = ImageOps.mirror(picture)
         nails = [replace(n, plate=_seen_from(region, n.plate, side, mirrored)) for n in photo.nails if n.plate]
-        if not photo.clinical:
-            if self.donors and rng.random() < 0.25:
-                self._spread_disease(picture, nails, rng)
-            picture = augment.relight(picture, rng)
+        if self.donors and not any(nail.napsi for nail in nails) and rng.random() < 0.2:
+            self._spread_disease(picture, nails, rng)
+        beyond = Image.fromarray((np.asarray(picture) == OUTSIDE).all(axis=2))
+        picture = augment.relight(picture, rng)
+        picture.paste(OUTSIDE, mask=beyond)  # The room's light doesn't reach the padding.
+        if rng.random() < 0.2:
+            picture = augment.blur(picture, augment.log_uniform(rng, 0.4, 1.6), rng)
         if rng.random() < 0.15:
             picture = augment.write_over(picture, rng)
         return augment.degrade(picture, rng), nails, photo.complete
@@ -130,7 +135,8 @@ def _maps(nails: list[NailLabel], complete: bool) -> dict[str, np.ndarray]:
         )
         maps[SHAPE, own] = np.stack(shape)[:, own]
         maps[DIRECTION, own] = [[math.sin(angle)], [math.cos(angle)]]
-        maps[TOE, own] = "toe" in nail.flags
+        maps[TOE, own] = {Limb.HAND: 0, None: 0.5, Limb.FOOT: 1}[nail.limb]
+        maps[DIGIT, own] = [[nail.digit is digit] for digit in Digit]
         placed[own] = heat[own] / (heat[own].sum() or 1)
         pointed[own] = placed[own] * nail.pointed
     return {"maps": maps, "known": known, "placed": placed, "pointed": pointed}

@@ -1,4 +1,6 @@
-"""The finder: MobileNetV3 with a feature pyramid, marking nail centres with their size, shape and direction."""
+"""The finder: MobileNetV3 with a feature pyramid, marking nail centres with size, direction, limb and digit."""
+
+from typing import cast
 
 import timm
 import torch
@@ -6,11 +8,12 @@ from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 from torch.nn import functional
 
-from napsi_core.vision.finder import CHANNELS, DIRECTION, HEAT, SHAPE, TOE
+from napsi_core.vision.finder import CHANNELS, DIGIT, DIRECTION, HEAT, SHAPE, TOE
 from napsi_train.loop import Batch, Trainable
 
 BACKBONE = "mobilenetv3_large_100.ra_in1k"
 WIDTH = 64
+FROZEN_STAGES = 2
 
 
 class Normalise(nn.Module):
@@ -54,7 +57,9 @@ class FinderNet(Trainable):
         return maps
 
     def learning_rates(self) -> list[tuple[nn.Module, float]]:
-        return [(self.backbone, 0.5), (self.lateral, 1.0), (self.blend, 1.0), (self.head, 1.0)]
+        # The first stages see only edges and colours, and teaching them would take over a third of the time.
+        stages = cast(nn.Sequential, self.backbone.blocks)[FROZEN_STAGES:]
+        return [(stages, 0.5), (self.lateral, 1.0), (self.blend, 1.0), (self.head, 2.0)]
 
     def loss(self, batch: Batch) -> Tensor:
         maps, target = self(batch["pixels"]).float(), batch["maps"]
@@ -65,5 +70,7 @@ class FinderNet(Trainable):
         shape = (maps[:, SHAPE] - target[:, SHAPE]).abs().sum(1) * batch["placed"]
         direction = (maps[:, DIRECTION] - target[:, DIRECTION]).norm(dim=1) * batch["pointed"]
         toe = functional.binary_cross_entropy_with_logits(maps[:, TOE], target[:, TOE], reduction="none")
-        total: Tensor = hits + alarms + 1.5 * shape + 1.5 * direction + 0.6 * toe * batch["placed"]
+        digit = -(maps[:, DIGIT].log_softmax(1) * target[:, DIGIT]).sum(1)  # An unknown digit's target is all 0.
+        limb_and_digit = (0.8 * toe * (target[:, TOE] != 0.5) + 0.7 * digit) * batch["placed"]
+        total: Tensor = hits + alarms + 1.5 * shape + 1.5 * direction + limb_and_digit
         return total.sum() / batch["placed"].sum().clamp(min=len(heat) / 2)

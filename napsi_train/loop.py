@@ -13,6 +13,8 @@ from rich.progress import Progress, TextColumn
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
+from napsi_core.vision.heap import reuse_freed_memory
+
 Batch = dict[str, Tensor]
 Draw = Callable[[np.random.Generator], dict[str, np.ndarray]]  # Makes one training example.
 
@@ -58,11 +60,15 @@ def half_precision(wanted: bool = True) -> torch.autocast:
 def fit(model: Trainable, draw: Draw, schedule: Schedule, checkpoint: Path) -> None:
     """Train `model` in place, going on from `checkpoint` if it exists."""
     torch.set_flush_denormal(True)  # Dying channels underflow, and processors are slow on such numbers.
+    reuse_freed_memory()
     model.to(DEVICE).train()
     parts = model.learning_rates()
     model.requires_grad_(False)
     for part, _ in parts:
         part.requires_grad_(True)
+    for layer in model.modules():
+        if isinstance(layer, nn.BatchNorm2d) and not layer.weight.requires_grad:
+            layer.eval()
     optimizer = torch.optim.AdamW([{"params": part.parameters()} for part, _ in parts], weight_decay=0.03, fused=True)
     done = 0
     if checkpoint.exists():

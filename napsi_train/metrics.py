@@ -1,6 +1,6 @@
 """Agreement and detection figures, with intervals that resample whole groups."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,8 +47,9 @@ def within_one(labels: np.ndarray, scores: np.ndarray) -> float:
 
 
 def macro_within_one(labels: np.ndarray, scores: np.ndarray) -> float:
-    """Each labelled score counts equally, however rare."""
-    return float(np.mean([within_one(label, scores[labels == label]) for label in np.unique(labels)]))
+    """Each labelled score counts equally, however rare. A mean of two readings counts with the score above it."""
+    classes = np.ceil(labels)
+    return float(np.mean([within_one(labels[classes == each], scores[classes == each]) for each in np.unique(classes)]))
 
 
 def mean_error(labels: np.ndarray, scores: np.ndarray) -> float:
@@ -63,6 +64,13 @@ def icc(labels: np.ndarray, scores: np.ndarray) -> float:
     raters = len(labels) * np.mean(labels - scores) ** 2 / 2
     variance = nails + error + 2 * (raters - error) / len(labels)
     return float((nails - error) / variance) if variance else float("nan")
+
+
+def retake_sigma(nails: Iterable[Sequence[int]]) -> float | None:
+    """The pooled standard deviation of one nail's score, from each nail's scores over its retakes."""
+    again = [scores for scores in nails if len(scores) > 1]
+    degrees = [len(scores) - 1 for scores in again]
+    return float(np.sqrt(np.average([np.var(scores, ddof=1) for scores in again], weights=degrees))) if again else None
 
 
 def match(labelled: Sequence[Box], found: Sequence[Box]) -> dict[int, int]:

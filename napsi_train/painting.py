@@ -4,7 +4,7 @@ import colorsys
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw
 
 from napsi_core.clinical.findings import CROP_MARGIN
 from napsi_core.vision.pixels import OUTSIDE
@@ -34,19 +34,11 @@ def dark_band(crop: Image.Image, rng: Generator) -> Image.Image:
 def polish(crop: Image.Image, rng: Generator) -> Image.Image:
     """Coloured varnish that keeps the light. The corpus's own is nearly all on pale hands in sharp photos."""
     colour = np.array(colorsys.hsv_to_rgb(rng.normal(0.9, 0.2) % 1, rng.uniform(0.55, 1), rng.uniform(0.3, 0.9)))
+    if rng.random() < 0.35:  # Black or nearly so, which is no dark band.
+        colour = colour * rng.uniform(0, 0.25) + rng.uniform(0.03, 0.15)
     light = np.asarray(crop.convert("L"))[..., None].astype(float)
     glints = (light - np.percentile(light, 85)).clip(0) * 2
     return _blend(crop, colour * (light + 60) + glints, _plate_coordinates(crop)[2])
-
-
-def out_of_focus(crop: Image.Image, rng: Generator) -> Image.Image:
-    """Defocus, or a shake along one axis."""
-    radius = crop.width / CROP_MARGIN * rng.uniform(0.035, 0.1)
-    if rng.random() < 0.75:
-        return crop.filter(ImageFilter.GaussianBlur(radius))
-    return crop.filter(
-        ImageFilter.BoxBlur((radius * 3, radius / 3) if rng.random() < 0.5 else (radius / 3, radius * 3))
-    )
 
 
 def cut_off(crop: Image.Image, rng: Generator) -> Image.Image:

@@ -21,10 +21,10 @@ from napsi_core.clinical.score import MAX_PART_SCORE
 from napsi_core.vision.decode import decode
 from napsi_core.vision.pixels import as_batch, assumed_plate, cut_crop, scorer_view
 from napsi_train import augment
-from napsi_train.corpus import CorpusError, Photo
 from napsi_train.evaluation import mean_average_precision
 from napsi_train.finder_data import chances_of
 from napsi_train.finder_net import Normalise
+from napsi_train.labelled import CorpusError, Photo
 from napsi_train.loop import DEVICE, Batch, Trainable, fit, half_precision
 from napsi_train.plan import Plan, set_aside
 from napsi_train.scorer_data import Example, ScorerViews, examples_of
@@ -146,7 +146,7 @@ def train(photos: list[Photo], plan: Plan) -> None:
     held_out = plan.held_out_groups(photos)
     photos = [photo for photo in photos if photo.group not in held_out]
     boxed = [photo for photo in photos if photo.complete and photo.nails and not photo.is_crop]
-    examples = [nail for photo in photos for nail in examples_of(photo) if nail.label.counts is not None]
+    examples = [nail for photo in photos for nail in examples_of(photo) if nail.label.readings]
     if not boxed or not examples:
         raise CorpusError("The published design needs scored nails, and photos in which every nail has a box.")
     plan.claim(photos)

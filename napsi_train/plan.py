@@ -8,7 +8,7 @@ from pathlib import Path
 from sklearn.model_selection import StratifiedGroupKFold
 
 from napsi_core.vision.bundle import FORMAT, checksum
-from napsi_train.corpus import CorpusError, Photo
+from napsi_train.labelled import CorpusError, Photo
 from napsi_train.loop import Schedule
 
 
@@ -16,8 +16,8 @@ from napsi_train.loop import Schedule
 class Plan:
     out: Path
     recipe: str = "fast"
-    start: Path | None = None  # The bundle to go on from.
-    part: str = "scorer"  # Or "finder", or "both".
+    start: tuple[Path, ...] = ()  # The bundle to go on from, or the folds of a cross-validation.
+    part: str = "scorer"  # A network, "both" or "all".
     effort: float = 1.0  # Scales every schedule.
     seed: int = 0
     hold_out: tuple[str, ...] = ()  # Sources kept out of training: whole, or one fold of them.
@@ -26,16 +26,18 @@ class Plan:
     runs: int = 10  # The published design's repeated splits,
     members: int = 10  # and how many of the best make its ensemble.
 
+    def trains(self, network: str) -> bool:
+        return self.part in (network, "all") or (self.part == "both" and network in ("finder", "scorer"))
+
     def schedule(self, steps: int, batch: int, rate: float, *, bfloat16: bool, run: int = 0) -> Schedule:
-        gentler = 0.5 if self.start else 1
-        return Schedule(max(1, round(steps * self.effort)), batch, rate * gentler, self.seed * 1000 + run, bfloat16)
+        return Schedule(max(1, round(steps * self.effort)), batch, rate, self.seed * 1000 + run, bfloat16)
 
     def checkpoint(self, name: str) -> Path:
         return self.out / "checkpoints" / f"{name}.pt"
 
     def claim(self, photos: list[Photo]) -> None:
         """Checkpoints of other data or options must not be resumed as if they were this run's."""
-        labels = [(p.file, p.group, [(n.plate, n.signs, n.counts, sorted(n.flags)) for n in p.nails]) for p in photos]
+        labels = [(p.file, p.group, [(n.plate, n.readings, n.digit, sorted(n.flags)) for n in p.nails]) for p in photos]
         run = {**asdict(self), "out": None, "format": FORMAT, "labels": checksum(repr(labels).encode())}
         identity = json.dumps(run, default=str)
         record = self.checkpoint("plan").with_suffix(".json")

@@ -2,106 +2,148 @@
 
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 import torch
 
-from napsi_core.vision.bundle import FINDER, FORMAT, MANIFEST, Bundle, Manifest, checksum
+from napsi_core.vision.bundle import FINDER, FOCUS, FORMAT, MANIFEST, NAMER, Bundle, Manifest, checksum
 from napsi_core.vision.networks import Networks
-from napsi_train.calibration import calibrate
-from napsi_train.corpus import CorpusError, Photo, with_found_nails
-from napsi_train.export import finder_onnx, load_weights, scorer_onnx
+from napsi_train import export
+from napsi_train.calibration import HeldOut, calibrate
 from napsi_train.finder_data import FinderViews
 from napsi_train.finder_net import FinderNet
+from napsi_train.focus import FocusNet, focus_view, sharp_patches
+from napsi_train.labelled import CorpusError, Photo
 from napsi_train.loop import fit
+from napsi_train.namer_data import NamerViews, layouts_of
+from napsi_train.namer_net import NamerNet
+from napsi_train.own_labels import with_found_nails
 from napsi_train.plan import Plan, set_aside
 from napsi_train.scorer_data import SCORED_KINDS, Example, ScorerViews, examples_of, teach_every_flag
 from napsi_train.scorer_net import MARGIN, SIDE, ScorerNet
 
-FINDER_STEPS, TRANSFORMER_STEPS, CONVOLUTION_STEPS = 10_000, 1_800, 2_400
-BATCH = 16
-RATE = 2e-3
+FINDER_STEPS, TRANSFORMER_STEPS, CONVOLUTION_STEPS, NAMER_STEPS, FOCUS_STEPS = 10_000, 1_800, 2_400, 6_000, 2_000
+BATCH, NAMER_BATCH = 16, 64
+RATE, GOING_ON_RATE, FOCUS_RATE = 2e-3, 1e-3, 4e-3
 CALIBRATION_ONE_IN = 5
 
 
 def train(photos: list[Photo], plan: Plan) -> Bundle:
     """What isn't trained or measured here comes from the bundle that the run starts from, or else the shipped one."""
-    base = Bundle.open(plan.start)
+    starts = [Bundle.open(folder) for folder in plan.start]
+    base = starts[0] if starts else Bundle.open()
     held_out = plan.held_out_groups(photos)
     photos = with_found_nails([photo for photo in photos if photo.group not in held_out])
     locate = Networks(base).locate
-    learning: list[Example] = []
-    calibrating: list[Example] = []
-    for photo in photos if plan.part != "finder" else []:
-        aside = plan.calibrate and set_aside(photo, CALIBRATION_ONE_IN, "calibration")
-        (calibrating if aside else learning).extend(examples_of(photo, locate))
+    examples = [each for photo in photos for each in examples_of(photo, locate)] if plan.trains("scorer") else []
+    folds = starts if len(starts) > 1 else []
+    calibrating = {p.group for p in photos if plan.calibrate and set_aside(p, CALIBRATION_ONE_IN, "calibration")}
+    learning = [each for each in examples if folds or each.photo.group not in calibrating]
     _check_enough(photos, learning, plan)
     plan.claim(photos)
-    files = {
-        FINDER: base.read(FINDER) if plan.part == "scorer" else _train_finder(photos, plan, base),
-        **(_scorer_files(base) if plan.part == "finder" else _train_scorer(learning, plan, base)),
-    }
+
+    draft = _with_files(base, plan, {name: base.read(name) for name in (FINDER, *base.scorer_files, NAMER, FOCUS)})
+    if plan.trains("finder"):
+        draft = _with_files(draft, plan, {FINDER: _train_finder(photos, plan, starts)})
+    if plan.trains("namer"):
+        draft = _with_files(draft, plan, {NAMER: _train_namer(photos, plan, draft)})
+    if plan.trains("focus"):
+        draft = _with_files(draft, plan, {FOCUS: _train_focus(photos, plan)})
+    if plan.trains("scorer"):
+        draft = _with_files(draft, plan, _train_scorer(learning, plan, starts))
+    manifest = draft.manifest.model_copy(update={"training": _account(photos, held_out, plan, starts)})
+    if plan.calibrate and examples:
+        aside = [each for each in examples if each.photo.group in calibrating]
+        unseen = [(fold, _unseen_by(fold.manifest, examples)) for fold in folds] or [(draft, aside)]
+        manifest = calibrate(manifest, [nail for by, its in unseen for nail in HeldOut.all(Networks(by), its)])
+    (plan.out / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+    return Bundle.open(plan.out)
+
+
+def _with_files(bundle: Bundle, plan: Plan, files: dict[str, bytes]) -> Bundle:
+    """The manifest is written last, so that half a run can't be served."""
     for name, data in files.items():
         (plan.out / name).write_bytes(data)
-    checksums = {name: checksum(data) for name, data in files.items()}
-    training = {
+    checksums = bundle.manifest.checksums | {name: checksum(data) for name, data in files.items()}
+    # Stored nails are scored again when the version changes, so it must change with the weights.
+    version = f"own-{checksum(''.join(checksums.values()).encode())[:8]}"
+    changes = {"format": FORMAT, "version": version, "checksums": checksums}
+    return Bundle(plan.out, bundle.manifest.model_copy(update=changes))
+
+
+def _account(photos: list[Photo], held_out: set[str], plan: Plan, starts: list[Bundle]) -> dict[str, Any]:
+    earlier = (start.manifest.training for start in starts)
+    return {
         **{name: value for name, value in asdict(plan).items() if name in ("part", "effort", "seed", "calibrate")},
         "photos": dict(Counter(photo.source for photo in photos)),
         "held_out": sorted(held_out),
-        "started_from": base.manifest.version if plan.start else None,
+        "started_from": [start.manifest.version for start in starts],
+        "inherited": sorted({source for its in earlier for source in (*its["photos"], *its.get("inherited", ()))}),
     }
-    # Stored nails are scored again when the version changes, so it must change with the weights.
-    version = f"own-{checksum(''.join(checksums.values()).encode())[:8]}"
-    view = {} if plan.part == "finder" else {"scorer_side": SIDE, "scorer_margin": MARGIN}
-    changes = {"format": FORMAT, "version": version, "checksums": checksums, "training": training, **view}
-    manifest = base.manifest.model_copy(update=changes)
-    if calibrating:
-        manifest = calibrate(Networks(Bundle(plan.out, manifest)), manifest, calibrating)
-    return _write(plan.out, manifest)
+
+
+def _unseen_by(fold: Manifest, examples: list[Example]) -> list[Example]:
+    """Its held-out groups, but none of a source that the bundle which it started from had learnt."""
+    groups, inherited = set(fold.training.get("held_out", ())), fold.training.get("inherited", ())
+    return [each for each in examples if each.photo.group in groups and each.photo.source not in inherited]
 
 
 def _check_enough(photos: list[Photo], examples: list[Example], plan: Plan) -> None:
-    if plan.part != "scorer" and not any(photo.complete and photo.nails and not photo.is_crop for photo in photos):
+    if plan.trains("finder") and not any(photo.complete and photo.nails and not photo.is_crop for photo in photos):
         raise CorpusError("The finder needs training photos in which every nail has a box. Use --part scorer.")
-    if plan.part != "finder" and not any(example.label.counts for example in examples):
+    if plan.trains("namer") and not any(nail.side and nail.digit for photo in photos for nail in photo.nails):
+        raise CorpusError("The namer needs training photos whose nails have a digit and a side.")
+    if plan.trains("scorer") and not any(example.label.readings for example in examples):
         raise CorpusError("There is no scored nail to train on.")
-    if plan.part != "finder" and not plan.start and not teach_every_flag(examples):
+    if plan.trains("scorer") and not plan.start and not teach_every_flag(examples):
         raise CorpusError(
-            "These photos can't teach a new scorer to refuse polish, toenails or cut-off nails, or to flag dark bands. "
-            "Add --start shipped to keep what the shipped one knows."
+            "These photos can't teach a new scorer to tell toenails, to refuse polish or cut-off nails, or to flag "
+            "dark bands. Add --start shipped to keep what the shipped one knows."
         )
 
 
-def _train_finder(photos: list[Photo], plan: Plan, base: Bundle) -> bytes:
+def _train_finder(photos: list[Photo], plan: Plan, starts: list[Bundle]) -> bytes:
     torch.manual_seed(plan.seed)
-    finder = FinderNet(pretrained=not plan.start)
-    if plan.start:
-        load_weights(finder, [base.read(FINDER)])
-    fit(
-        finder, FinderViews(photos), plan.schedule(FINDER_STEPS, BATCH, RATE, bfloat16=False), plan.checkpoint("finder")
-    )
-    return finder_onnx(finder)
+    finder = FinderNet(pretrained=not starts)
+    if starts:
+        export.load_mean_weights(finder, [[start.read(FINDER)] for start in starts])
+    schedule = plan.schedule(FINDER_STEPS, BATCH, GOING_ON_RATE if starts else RATE, bfloat16=False)
+    fit(finder, FinderViews(photos), schedule, plan.checkpoint("finder"))
+    return export.finder_onnx(finder)
 
 
-def _scorer_files(bundle: Bundle) -> dict[str, bytes]:
-    return {name: bundle.read(name) for name in bundle.scorer_files}
-
-
-def _train_scorer(examples: list[Example], plan: Plan, base: Bundle) -> dict[str, bytes]:
+def _train_namer(photos: list[Photo], plan: Plan, bundle: Bundle) -> bytes:
+    """Always anew, on what this bundle's finder gives."""
+    find = Networks(bundle).find
+    layouts = [(photo, layout) for photo in photos for layout in layouts_of(photo, find)]
     torch.manual_seed(plan.seed)
-    scorer = ScorerNet(pretrained=not plan.start)
-    if plan.start:
-        load_weights(scorer, _scorer_files(base).values())
+    namer = NamerNet()
+    schedule = plan.schedule(NAMER_STEPS, NAMER_BATCH, RATE, bfloat16=False)
+    fit(namer, NamerViews(layouts), schedule, plan.checkpoint("namer"))
+    return export.namer_onnx(namer)
+
+
+def _train_focus(photos: list[Photo], plan: Plan) -> bytes:
+    if not (patches := sharp_patches(photos)):
+        raise CorpusError("The focus network needs photos of wide nails, each with its box and direction.")
+    torch.manual_seed(plan.seed)
+    focus = FocusNet()
+    schedule = plan.schedule(FOCUS_STEPS, BATCH, FOCUS_RATE, bfloat16=False)
+    fit(focus, partial(focus_view, patches), schedule, plan.checkpoint("focus"))
+    return export.focus_onnx(focus)
+
+
+def _train_scorer(examples: list[Example], plan: Plan, starts: list[Bundle]) -> dict[str, bytes]:
+    torch.manual_seed(plan.seed)
+    scorer = ScorerNet(pretrained=not starts)
+    if starts:
+        export.load_mean_weights(scorer, [map(start.read, start.scorer_files) for start in starts])
     # Trained on photos with no dark band, the flags would quietly forget what one looks like.
     scorer.transformer.keeps_flags = not teach_every_flag(examples)
     scored = [example for example in examples if example.kind in SCORED_KINDS]
     branches = {"transformer": (TRANSFORMER_STEPS, examples), "convolution": (CONVOLUTION_STEPS, scored)}
     for run, (name, (steps, its_examples)) in enumerate(branches.items()):
-        schedule = plan.schedule(steps, BATCH, RATE, bfloat16=True, run=run)
+        schedule = plan.schedule(steps, BATCH, GOING_ON_RATE if starts else RATE, bfloat16=True, run=run)
         fit(getattr(scorer, name), ScorerViews(its_examples, SIDE, MARGIN), schedule, plan.checkpoint(name))
-    return scorer_onnx(scorer)
-
-
-def _write(folder: Path, manifest: Manifest) -> Bundle:
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
-    return Bundle.open(folder)
+    return export.scorer_onnx(scorer)

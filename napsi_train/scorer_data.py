@@ -3,31 +3,52 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageOps
 
 from napsi_core.clinical.findings import CROP_MARGIN, Plate
-from napsi_core.clinical.score import MATRIX_SIGNS, NailScore, Quadrant, Sign
+from napsi_core.clinical.score import Sign
+from napsi_core.clinical.sites import Limb
 from napsi_core.vision.pixels import assumed_plate, cut, cut_crop, scorer_view
-from napsi_core.vision.scorer import MATRIX, MEMBERS, PARTS, SIGNS, Flag
+from napsi_core.vision.scorer import MEMBERS, Flag
 from napsi_train import augment, painting
-from napsi_train.corpus import NailLabel, Photo
+from napsi_train.labelled import NailLabel, Photo
+from napsi_train.scorer_targets import NO_NAIL, UNKNOWN, Targets
 
-UNKNOWN = -1.0
-NO_NAIL = "no nail"
-KEPT_SIDE = 400  # Crops are held in memory at no more than this.
+KEPT_SIDE = 340  # Crops are held in memory at no more than this.
 MIN_WIDTH = 24
 PITS_FADE_BELOW = 50  # A nail shrunk below this width isn't asked for its pits.
-UNSURE_WEIGHT = 0.7
-PARTIAL_WEIGHT = 4  # They are few beside the toenails.
-SPLICE = 0.25
-SHARES = {"person": 0.4, "scored": 0.56, "healthy": 0.17, "polish": 0.05, "other": 0.09, NO_NAIL: 0.11}
-SCORED_KINDS = ("person", "scored", "healthy")
+# Blur, as a standard deviation in nail widths: what the score must bear, what removes pits, and what can't be read.
+BEARABLE_BLUR, PITS_FADE_ABOVE, UNREADABLE_BLUR = (0.004, 0.028), 0.015, (0.045, 0.11)
+SPLICE = 0.2
 MIN_FLAG_EXAMPLES = 20
-MIRRORED = [1, 0, 3, 2]
+
+
+class Kind(Enum):
+    BY_PERSON = auto()
+    DISEASED = auto()
+    CLEAR = auto()
+    PRESUMED_HEALTHY = auto()
+    POLISHED = auto()
+    OTHER = auto()
+    NO_NAIL = auto()
+
+
+SHARES = {
+    Kind.BY_PERSON: 0.09,
+    Kind.DISEASED: 0.5,
+    Kind.CLEAR: 0.17,
+    Kind.PRESUMED_HEALTHY: 0.08,
+    Kind.POLISHED: 0.055,
+    Kind.OTHER: 0.045,
+    Kind.NO_NAIL: 0.06,
+}
+HEALTHY_KINDS = (Kind.CLEAR, Kind.PRESUMED_HEALTHY)
+SCORED_KINDS = (Kind.BY_PERSON, Kind.DISEASED, *HEALTHY_KINDS)
 
 
 @dataclass(frozen=True)
@@ -37,22 +58,21 @@ class Example:
     photo: Photo
 
     @property
-    def is_nail(self) -> bool:
-        return NO_NAIL not in self.label.flags
-
-    @property
     def width(self) -> float:
         return self.crop.width / CROP_MARGIN
 
     @property
-    def kind(self) -> str:
-        if not self.is_nail:
-            return NO_NAIL
+    def kind(self) -> Kind:
+        if NO_NAIL in self.label.flags:
+            return Kind.NO_NAIL
         if "polish" in self.label.flags:
-            return "polish"
-        if self.label.counts is not None:
-            return "person" if self.photo.by_person else "scored"
-        return "healthy" if self.label.presumed_healthy and self.label.readable else "other"
+            return Kind.POLISHED
+        if self.label.readings:
+            return Kind.BY_PERSON if self.photo.by_person else Kind.DISEASED if self.label.napsi else Kind.CLEAR
+        return Kind.PRESUMED_HEALTHY if self.label.presumed_healthy and self.label.readable else Kind.OTHER
+
+    def targets(self) -> Targets:
+        return Targets.of(self.label, inspected=self.photo.clinical or self.label.presumed_healthy)
 
 
 def examples_of(photo: Photo, locate: Callable[[Image.Image], Plate] = assumed_plate) -> list[Example]:
@@ -60,7 +80,7 @@ def examples_of(photo: Photo, locate: Callable[[Image.Image], Plate] = assumed_p
     nails = [
         nail
         for nail in photo.nails
-        if nail.counts is not None
+        if nail.readings
         or ((nail.flags or nail.presumed_healthy) and nail.pointed and nail.plate and nail.plate.width >= MIN_WIDTH)
     ]
     nails += [NailLabel(plate, flags=frozenset({NO_NAIL})) for plate in photo.decoys]
@@ -89,80 +109,82 @@ class ScorerViews:
 
     def __init__(self, examples: list[Example], side: int, margin: float, *, plain: bool = False) -> None:
         self.side, self.margin, self.plain = side, margin, plain
-        self.pools: dict[str, list[Example]] = defaultdict(list)
+        self.pools: dict[Kind, list[Example]] = defaultdict(list)
         for example in examples:
             self.pools[example.kind].append(example)
         self.examples = [example for pool in self.pools.values() for example in pool]
-        weights = np.concatenate([SHARES[kind] * _shares_within(pool) for kind, pool in self.pools.items()])
+        weights = np.concatenate([_share(kind, self.pools) * _shares_within(pool) for kind, pool in self.pools.items()])
         self.chances = weights / weights.sum()
-        self.halves = {
-            kind: halves
-            for kind in ("person", "scored")
-            if (halves := [example for example in self.pools.get(kind, []) if _spliceable(_targets(example))])
-        }
+        whole = [example for example in examples if example.label.readings and example.targets().spliceable]
+        self.halves = {by: [half for half in whole if half.photo.by_person is by] for by in (True, False)}
 
     def __call__(self, rng: Generator) -> dict[str, np.ndarray]:
         example = self.examples[rng.choice(len(self.examples), p=self.chances)]
-        targets = _targets(example)
+        targets = example.targets()
         crop = example.crop if self.plain else self._altered(example, targets, rng)
-        if not self.plain and rng.random() < SPLICE and example.kind in self.halves and _spliceable(targets):
-            crop = self._spliced(crop, targets, self.halves[example.kind], rng)
-        crop = augment.relight(crop, rng, strength=0.7)
-        crop = as_found(crop, rng)
-        if rng.random() < 0.15:
+        crop = as_found(augment.relight(crop, rng, strength=0.7), rng)
+        if rng.random() < 0.12:
             crop = augment.write_over(crop, rng)
-        if rng.random() < 0.4 and (width := augment.log_uniform(rng, 30, 110)) < example.width:
+        if rng.random() < 0.3:
+            blur = augment.log_uniform(rng, *BEARABLE_BLUR)
+            crop = augment.blur(crop, blur * example.width, rng)
+            if blur > PITS_FADE_ABOVE:
+                targets.forget_pits()
+        if rng.random() < 0.35 and (width := augment.log_uniform(rng, 30, 120)) < example.width:
             crop = crop.resize(np.ceil(np.multiply(crop.size, width / example.width)).astype(int).tolist())
             if width < PITS_FADE_BELOW:
-                _forget_pits(targets)
+                targets.forget_pits()
         view = scorer_view(augment.degrade(crop, rng), self.side, self.margin)
         if rng.random() < 0.5:
-            view, targets["quadrants"] = ImageOps.mirror(view), targets["quadrants"][:, MIRRORED]
-        weight = UNSURE_WEIGHT if "unsure" in example.label.flags else 1.0
-        return {"pixels": np.array(view), "weights": resample_weights(example.photo.group) * weight, **targets}
+            view = ImageOps.mirror(view)
+            targets.mirror()
+        return {"pixels": np.array(view), "weights": resample_weights(example.photo.group), **vars(targets)}
 
-    def _spliced(
-        self, crop: Image.Image, targets: dict[str, np.ndarray], others: list[Example], rng: Generator
-    ) -> Image.Image:
-        """The right half from another nail. Real nails are mostly affected on both sides; this teaches each side."""
-        other = others[rng.integers(len(others))]
-        right = [Quadrant.DISTAL_RIGHT - 1, Quadrant.PROXIMAL_RIGHT - 1]
-        targets["quadrants"][:, right] = _targets(other)["quadrants"][:, right]
-        targets["counts"][:], targets["flags"][Flag.TOE] = targets["quadrants"][PARTS].sum(axis=1), UNKNOWN
-        seam = Image.fromarray((np.linspace(-4.5, 5.5, 64).clip(0, 1) * 255).astype(np.uint8)[None]).resize(crop.size)
-        return Image.composite(other.crop.resize(crop.size), crop, seam)
-
-    def _altered(self, example: Example, targets: dict[str, np.ndarray], rng: Generator) -> Image.Image:
-        """Now and then: the nail on another finger, with a dark band, under polish, cut off or out of focus."""
-        crop, flags, chance = example.crop, targets["flags"], rng.random()
-        if not example.is_nail or "partial" in example.label.flags:
+    def _altered(self, example: Example, targets: Targets, rng: Generator) -> Image.Image:
+        """Now and then: half of another nail, on another finger, with a dark band, under polish, cut off or blurred."""
+        crop, kind, chance = example.crop, example.kind, rng.random()
+        if kind is Kind.NO_NAIL or "partial" in example.label.flags:
             return crop
+        if 0.3 < chance < 0.3 + SPLICE and example.label.napsi and targets.spliceable:
+            return _spliced(crop, targets, _any(self.halves[example.photo.by_person], rng))
         # Diseased nails go onto healthy fingers and healthy ones onto diseased: the skin round a nail doesn't count.
-        hosts = self.pools.get("healthy" if example.label.napsi else "scored")
-        if example.kind in SCORED_KINDS and hosts and 0.13 < chance < 0.3:
-            host = hosts[rng.integers(len(hosts))].crop.resize(crop.size)
+        hosts = self.pools.get(HEALTHY_KINDS[rng.integers(2)] if example.label.napsi else Kind.DISEASED)
+        if kind in SCORED_KINDS and hosts and 0.17 < chance < 0.3:
+            host = _any(hosts, rng).crop.resize(crop.size)
             augment.graft(host, Plate.filling((0, 0, *crop.size)).widened(1 / CROP_MARGIN), crop)
-            flags[Flag.TOE] = UNKNOWN
+            targets.flags[Flag.TOE] = UNKNOWN
             return host
-        if example.kind == "healthy" and chance < 0.08:
-            flags[Flag.PIGMENT] = 1
+        if kind in HEALTHY_KINDS and chance < 0.05:
+            targets.flags[Flag.PIGMENT] = 1
             return painting.dark_band(crop, rng)
-        if example.kind == "healthy" and chance < 0.13:
-            crop, flag = painting.polish(crop, rng), Flag.POLISH
-        elif chance > 0.97:
-            crop, flag = painting.out_of_focus(crop, rng), Flag.BLURRED
-        elif chance > 0.95:
-            crop, flag = painting.cut_off(crop, rng), Flag.PARTIAL
-        else:
-            return crop
-        targets["quadrants"][:], targets["counts"][:] = UNKNOWN, UNKNOWN
-        flags[flags > 0], flags[flag] = UNKNOWN, 1
+        if kind in HEALTHY_KINDS and chance < 0.1:
+            targets.refuse(Flag.POLISH)
+            targets.flags[Flag.PIGMENT] = 0
+            return painting.polish(crop, rng)
+        if chance > 0.975:
+            targets.refuse(Flag.BLURRED)
+            return augment.blur(crop, example.width * rng.uniform(*UNREADABLE_BLUR), rng)
+        if chance > 0.955:
+            targets.refuse(Flag.PARTIAL)
+            return painting.cut_off(crop, rng)
         return crop
 
 
-def _spliceable(targets: dict[str, np.ndarray]) -> bool:
-    """Its quadrants are known, and nothing else is wrong with it."""
-    return bool((targets["quadrants"][PARTS] >= 0).all() and (np.delete(targets["flags"], Flag.TOE) <= 0).all())
+def _any(examples: list[Example], rng: Generator) -> Example:
+    return examples[rng.integers(len(examples))]
+
+
+def _spliced(crop: Image.Image, targets: Targets, other: Example) -> Image.Image:
+    """The right half from another nail. Real nails are mostly affected on both sides; this teaches each side."""
+    targets.take_right_half(other.targets())
+    seam = Image.fromarray((np.linspace(-4.5, 5.5, 64).clip(0, 1) * 255).astype(np.uint8)[None]).resize(crop.size)
+    return Image.composite(other.crop.resize(crop.size), crop, seam)
+
+
+def _share(kind: Kind, pools: dict[Kind, list[Example]]) -> float:
+    """A person's labels are worth more than a model's, so where there are many they outgrow their share."""
+    plenty = len(pools[kind]) / max(map(len, pools.values())) if kind is Kind.BY_PERSON else 0
+    return max(SHARES[kind], plenty)
 
 
 def _shares_within(pool: list[Example]) -> np.ndarray:
@@ -172,50 +194,17 @@ def _shares_within(pool: list[Example]) -> np.ndarray:
 
 
 def _weight(example: Example) -> float:
-    if example.kind == "healthy":
+    label = example.label
+    if example.kind in HEALTHY_KINDS:
         return min(example.width, 70) ** 2  # Favour the sharper ones, or blur alone would pass for health.
-    return PARTIAL_WEIGHT if example.kind == "other" and "partial" in example.label.flags else 1
+    if example.kind is Kind.OTHER:
+        return 1 if label.readable else 3  # Unfit nails are few beside the unscored toenails.
+    # Fungal toenails are the most plentiful, and psoriatic fingernails the purpose.
+    return 1 + 0.6 * (label.limb is Limb.HAND) + 0.4 * (label.share_with(Sign.PITTING) or 0)
 
 
 def as_found(crop: Image.Image, rng: Generator) -> Image.Image:
     """The crop as the finder might have cut it: a little shifted, turned and resized."""
-    zoom = np.exp(rng.normal(0, 0.09) + rng.normal(0, 0.05, 2))
-    x, y = (0.5 + rng.normal(0, 0.025, 2)) * crop.size
+    zoom = np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.05, 2))
+    x, y = (0.5 + rng.normal(0, 0.022, 2)) * crop.size
     return cut(crop, Plate(x, y, crop.width * zoom[0], crop.height * zoom[1], rng.normal(0, 9)), crop.size)
-
-
-def _marks(quadrants: "list[int] | frozenset[Quadrant]") -> list[bool]:
-    return [quadrant in quadrants for quadrant in Quadrant]
-
-
-def _targets(example: Example) -> dict[str, np.ndarray]:
-    label = example.label
-    if example.kind == "healthy":
-        label = replace(label, signs={}, quadrants=NailScore.of(), counts=(0, 0))
-    quadrants = np.full((SIGNS.stop, len(Quadrant)), UNKNOWN, np.float32)
-    counts, flags = np.full(2, UNKNOWN, np.float32), np.full(len(Flag), UNKNOWN, np.float32)
-    if label.counts is not None and "polish" not in label.flags:
-        counts[:] = label.counts
-        if label.quadrants is not None:
-            quadrants[PARTS] = _marks(label.quadrants.matrix), _marks(label.quadrants.bed)
-        if label.signs is not None:
-            quadrants[SIGNS] = [_marks(label.signs.get(sign, [])) for sign in Sign]
-    flags[Flag.NO_NAIL] = not example.is_nail
-    if example.is_nail:
-        # A flag's absence is a "no" only where somebody looked for it.
-        inspected = example.photo.clinical or label.presumed_healthy
-        names = {Flag.TOE: "toe", Flag.POLISH: "polish", Flag.PARTIAL: "partial", Flag.PIGMENT: "pigment"}
-        for flag, name in (names | {Flag.BLURRED: "unreadable"}).items():
-            flags[flag] = 1 if name in label.flags else 0 if inspected else UNKNOWN
-        if example.kind == "polish":
-            flags[Flag.PIGMENT] = 0
-    return {"quadrants": quadrants, "counts": counts, "flags": flags}
-
-
-def _forget_pits(targets: dict[str, np.ndarray]) -> None:
-    quadrants = targets["quadrants"]
-    rows = {sign: quadrants[SIGNS][index] for index, sign in enumerate(Sign)}
-    only_pits = (rows[Sign.PITTING] > 0) & ~np.any([rows[sign] > 0 for sign in MATRIX_SIGNS - {Sign.PITTING}], axis=0)
-    rows[Sign.PITTING][rows[Sign.PITTING] > 0] = UNKNOWN
-    if only_pits.any():
-        quadrants[MATRIX, only_pits], targets["counts"][MATRIX] = UNKNOWN, UNKNOWN

@@ -1,9 +1,10 @@
 """The scorer: ten members on two trunks, each member learning from its own resample of the photos."""
 
-from typing import cast
+from typing import Self, cast
 
 import timm
 import torch
+from timm.layers.attention import Attention
 from timm.models.convnext import ConvNeXt
 from timm.models.vision_transformer import VisionTransformer
 from torch import Tensor, nn
@@ -128,6 +129,12 @@ class TransformerBranch(Branch):
         trunk.blocks = trunk.blocks[:TRANSFORMER_BLOCKS]
         super().__init__(trunk, trunk.num_features, TRANSFORMER_CELLS, places)
 
+    def train(self, mode: bool = True) -> Self:
+        for layer in self.modules():
+            if isinstance(layer, Attention):
+                layer.fused_attn = not mode  # type: ignore[misc]  # Its backward pass is slow on a processor.
+        return super().train(mode)
+
     def patches(self, pixels: Tensor) -> Tensor:
         picture = functional.interpolate(self.normalise(pixels), self.trunk.patch_embed.img_size, mode="bilinear")
         tokens: Tensor = self.trunk.forward_features(picture)
@@ -193,6 +200,7 @@ def count_losses(distribution: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
     `distribution` is nail × member × part × count; `counts` is nail × part, negative where unknown.
     """
     counts = counts[:, None].expand(distribution.shape[:3])
-    chance = distribution.gather(-1, counts.clamp(min=0).long()[..., None])[..., 0]
-    expected = distribution @ torch.arange(5.0, device=counts.device)
-    return -(chance + 1e-6).log() * (counts >= 0), (expected - counts).sum(-1) ** 2 * (counts >= 0).all(-1)
+    possible = torch.arange(5.0, device=counts.device)
+    wanted = (1 - (counts[..., None] - possible).abs()).relu()  # The mean of two readings may lie between two counts.
+    cross_entropy = -((distribution + 1e-6).log() * wanted).sum(-1)
+    return cross_entropy, (distribution @ possible - counts).sum(-1) ** 2 * (counts >= 0).all(-1)

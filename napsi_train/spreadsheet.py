@@ -9,7 +9,8 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook
 
 from napsi_core.clinical.score import MAX_PART_SCORE
-from napsi_train.corpus import INDEX, CorpusError, NailLabel, Photo, read_corpus
+from napsi_train.corpus import INDEX, read_corpus
+from napsi_train.labelled import CorpusError, Marks, NailLabel, Photo
 
 ENDINGS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 REQUIRED = ("file", "matrix", "bed")
@@ -43,7 +44,12 @@ class Row:
         return self["file"].replace("\\", "/")
 
 
-def read_labelled(source: Path) -> list[Photo]:
+def read_labelled(*sources: Path) -> list[Photo]:
+    """The photos of all these sources. One that is given twice counts once."""
+    return list({photo.path.resolve(): photo for source in sources for photo in _read_source(source)}.values())
+
+
+def _read_source(source: Path) -> list[Photo]:
     """A folder in the corpus format, a folder of nail crops with one spreadsheet, or that spreadsheet itself."""
     if (source / INDEX).is_file():
         return read_corpus(source)
@@ -108,5 +114,6 @@ def _crops(sheet: Path) -> list[Photo]:
         if split not in ("train", "val") or splits.setdefault(group, split) != split:
             raise row.error(f"split must be train or val, the same for all of a patient's nails, not {row['split']!r}")
         details = {"skin": row["skin"]} if row["skin"] else {}
-        photos[path] = Photo(path, row.file, "own", group, split, False, True, (NailLabel(counts=row.counts),), details)
+        nail = NailLabel(readings=(Marks(*row.counts),), unknown=frozenset({"pigment"}))
+        photos[path] = Photo(path, row.file, "own", group, split, False, True, (nail,), details)
     return list(photos.values())

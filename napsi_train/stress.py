@@ -1,28 +1,32 @@
 """How a bundle holds up on changed copies of real photos, on whole hands, and member by member."""
 
-import io
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from statistics import median
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
-from napsi_core.clinical.findings import Plate
-from napsi_core.clinical.score import Finger, NailState
+from napsi_core.clinical.changes import Comparison, Pair, Verdict
+from napsi_core.clinical.findings import FoundNail, Plate
+from napsi_core.clinical.score import NailState
+from napsi_core.clinical.sites import Digit, Limb, Side, Site
+from napsi_core.clinical.visits import Nail, NailId
 from napsi_core.vision.assessor import Assessor
-from napsi_core.vision.pixels import cut
+from napsi_core.vision.pixels import scaled_size
 from napsi_train import augment, metrics
-from napsi_train.calibration import at_width
-from napsi_train.evaluation import Table, agreement
+from napsi_train.evaluation import Cells, Table, agreement, naming
 from napsi_train.metrics import Figure
+from napsi_train.spoiling import BLURRING, MILD, Spoil, exposed, turned
 from napsi_train.trials import Answer, Case, Served, Trial, cases_of
 
 TELEGRAM_SIDE = 1280
-HAND_PHOTO_NAIL_WIDTH = 60
-FINGERTIP_LANDMARKS = dict(zip(Finger, (4, 8, 12, 16, 20), strict=True))
+WIDE_ENOUGH_TO_SPOIL = 90  # Pixels across a nail.
+FINGERTIP_LANDMARKS = dict(zip(Digit, (4, 8, 12, 16, 20), strict=True))
 TURNS = (0, 65, 140, 215, 290)
 CHANGES: dict[str, tuple[float, Callable[[Image.Image], Image.Image]]] = {
     "turned by 90°": (90, lambda image: image),
@@ -35,14 +39,16 @@ CHANGES: dict[str, tuple[float, Callable[[Image.Image], Image.Image]]] = {
 
 def stress(trials: list[Trial]) -> dict[str, Table]:
     trials = [trial for trial in trials if isinstance(trial.model, Served)]
-    scored = [case for case in cases_of(trials) if case.napsi is not None and case.label.counts is not None]
+    scored = [case for case in cases_of(trials) if case.napsi is not None and case.label.readings]
+    in_photos = [case for case in scored if not case.photo.is_crop]
     hands = [trial for trial in trials if trial.photo.details.get("view") == "back"]
     return {
         "Presumed-healthy hands": _healthy([trial for trial in hands if trial.photo.bare_hand]),
         "Hand and finger, at five turns": _naming([trial for trial in hands if trial.photo.details.get("landmarks")]),
+        "Hurried copies of diseased nails, against the original's score": hurried(in_photos),
         "Changed copies, against the original's score": _changed([t for t in trials if t.photo.clinical]),
-        "Spoiled copies of scored nails": _spoiled([case for case in scored if not case.photo.is_crop]),
-        "Diseased nails shrunk, against the full-size score": _shrunk([case for case in scored if case.label.napsi]),
+        "Unreadable copies of scored nails": _unreadable(in_photos),
+        "Named signs": _signs(scored),
         "Ensemble": _ensemble(scored),
     }
 
@@ -52,27 +58,9 @@ def _assessor(trial: Trial) -> Assessor:
     return trial.model.assessor
 
 
-def _answers(trial: Trial, image: Image.Image, region: Plate | None = None) -> list[Answer]:
-    """The answers for a picture, or for a turned and scaled region of it, with boxes in the picture's own pixels."""
-    shown = cut(image, region, (round(region.width), round(region.length)), (235,) * 3) if region else image
-    file = io.BytesIO()
-    shown.save(file, "JPEG", quality=92)
-    answers = trial.model(file.getvalue(), False)
-    if region is None:
-        return answers
-
-    def back(plate: Plate) -> Plate:
-        x, y = region.point(plate.x / shown.width - 0.5, 0.5 - plate.y / shown.height)
-        return replace(plate, x=x, y=y, tip_deg=plate.tip_deg + region.tip_deg)
-
-    return [replace(answer, box=back(answer.nail.plate).box) for answer in answers if answer.nail]
-
-
-def _turned(image: Image.Image, degrees: float) -> Plate:
-    """The turned rectangle that holds the whole picture."""
-    sin, cos = abs(math.sin(math.radians(degrees))), abs(math.cos(math.radians(degrees)))
-    width, height = image.size
-    return Plate(width / 2, height / 2, width * cos + height * sin, width * sin + height * cos, degrees)
+def _paired(before: list[Answer], after: list[Answer]) -> Iterator[tuple[Answer, Answer | None]]:
+    same = metrics.match([answer.box for answer in before], [answer.box for answer in after])
+    return ((answer, after[same[index]] if index in same else None) for index, answer in enumerate(before))
 
 
 def _as_telegram_sends(image: Image.Image) -> Image.Image:
@@ -83,7 +71,7 @@ def _as_telegram_sends(image: Image.Image) -> Image.Image:
 def _healthy(trials: list[Trial]) -> Table:
     subsets = defaultdict(list)
     for trial in trials:
-        sent = _answers(trial, _as_telegram_sends(trial.photo.open()))
+        sent = trial.on_copy(_as_telegram_sends(trial.photo.open()))
         for size, answers in (("full size", trial.answers), (f"{TELEGRAM_SIDE} px", sent)):
             scores = [answer.napsi for answer in answers if answer.napsi is not None]
             subsets[f"{trial.photo.details.get('skin', 'any')} skin, {size}"].append((trial.photo.group, scores))
@@ -97,22 +85,51 @@ def _healthy(trials: list[Trial]) -> Table:
 
 
 def _naming(trials: list[Trial]) -> Table:
-    """Each of a hand's five nails is named right, named wrong, or left unknown (as is one that isn't found)."""
-    verdicts = []
+    """A named nail's true finger is the one whose tip is nearest."""
+    pairs: list[tuple[str, object, object]] = []
     for trial in trials:
         image, details = trial.photo.open(), trial.photo.details
-        tips = {finger: details["landmarks"][index] for finger, index in FINGERTIP_LANDMARKS.items()}
+        tips = {digit: details["landmarks"][index] for digit, index in FINGERTIP_LANDMARKS.items()}
         for turn in TURNS:
-            named = []
-            for answer in _answers(trial, image, _turned(image, turn)):
-                if answer.nail and answer.nail.finger:
-                    centre = np.reshape(answer.box, (2, 2)).mean(axis=0)
-                    nearest = min((math.dist(tip, centre), finger) for finger, tip in tips.items())[1]
-                    right = (answer.nail.hand, answer.nail.finger) == (details["side"], nearest)
-                    named.append("right" if right else "wrong")
-            verdicts += [(trial.photo.group, each) for each in named + ["unknown"] * (len(Finger) - len(named))]
-    kinds = ("right", "wrong", "unknown")
-    return {"flat hands": {kind: Figure.mean([(group, each == kind) for group, each in verdicts]) for kind in kinds}}
+            named = [answer for answer in trial.on_copy(*turned(image, turn)) if answer.nail and answer.nail.site]
+            for answer in named:
+                centre = np.reshape(answer.box, (2, 2)).mean(axis=0)
+                nearest = min((math.dist(tip, centre), digit) for digit, tip in tips.items())[1]
+                site = Site(Limb.HAND, Side(details["side"]), nearest)
+                pairs.append((trial.photo.group, site, answer.nail and answer.nail.site))
+            pairs += [(trial.photo.group, "unnamed", None)] * (len(Digit) - len(named))
+    return {"flat hands": naming(pairs)}
+
+
+def hurried(cases: list[Case]) -> Table:
+    """Nothing has changed in these nails, so any fall is false."""
+    by_photo = defaultdict(list)
+    for case in cases:
+        if case.label.napsi and case.nail and case.nail.plate.width >= WIDE_ENOUGH_TO_SPOIL:
+            by_photo[case.photo.path].append(case)
+    spoils: dict[str, Spoil] = {"only saved again": lambda photo, _: photo, **MILD, **BLURRING}
+    return {name: _falls(list(by_photo.values()), spoil) for name, spoil in spoils.items()}
+
+
+def _falls(photos: list[list[Case]], spoil: Spoil) -> Cells:
+    columns: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    for cases in photos:
+        trial, group, image = cases[0].trial, cases[0].group, cases[0].photo.open()
+        copy = spoil(image, median(case.nail.plate.width for case in cases if case.nail))
+        after = trial.on_copy(copy, partial(Plate.scaled, factor=image.width / copy.width))
+        nails = [(old.nail, new and new.nail) for old, new in _paired([c.answer for c in cases if c.answer], after)]
+        pairs = tuple(filter(None, (Pair.as_counted(_in_a_visit(a), _in_a_visit(b)) for a, b in nails if a and b)))
+        verdict = Comparison(pairs, _assessor(trial).manifest.retake_sigma).verdict
+        columns["change a nail"] += [(group, pair.after.napsi - pair.before.napsi) for pair in pairs]
+        columns["with the rule for hidden pits"] += [(group, pair.range.high) for pair in pairs]
+        columns["photos called better"].append((group, verdict is Verdict.BETTER))
+        columns["still scored"] += [(group, bool(new and new.reading.score)) for _, new in nails]
+        columns["with pits visible"] += [(group, bool(new and new.reading.pits_visible)) for _, new in nails]
+    return {name: Figure.mean(column) for name, column in columns.items()}
+
+
+def _in_a_visit(found: FoundNail) -> Nail:
+    return Nail(NailId(0), 1, found.limb, found.site, found.reading, model="")
 
 
 def _changed(trials: list[Trial]) -> Table:
@@ -122,41 +139,30 @@ def _changed(trials: list[Trial]) -> Table:
         for trial in trials:
             before = [answer for answer in trial.answers if answer.napsi is not None]
             if before and not trial.photo.is_crop:
-                image = change(trial.photo.open())
-                after = _answers(trial, image, _turned(image, turn) if turn else None)
-                same = metrics.match([answer.box for answer in before], [answer.box for answer in after])
-                for index, answer in enumerate(before):
-                    pairs.append(
-                        (trial.photo.group, answer.napsi or 0, after[same[index]].napsi if index in same else None)
-                    )
+                after = trial.on_copy(*turned(change(trial.photo.open()), turn))
+                pairs += [(trial.photo.group, a.napsi or 0, b.napsi if b else None) for a, b in _paired(before, after)]
         table[name] = {
-            "within one": Figure.mean([(group, abs(a - b) <= 1) for group, a, b in pairs if b is not None]),
             "still scored": Figure.mean([(group, again is not None) for group, _, again in pairs]),
+            "and within one": Figure.mean([(group, b is not None and abs(a - b) <= 1) for group, a, b in pairs]),
         }
     return table
 
 
-def _spoiled(cases: list[Case]) -> Table:
-    """The corpus labels few tiny or blurred nails, so these are real ones made so."""
+def _unreadable(cases: list[Case]) -> Table:
+    """The corpus labels few tiny, dark or blurred nails, so these are real ones made so."""
     states = defaultdict(list)
-    for case in {case.photo.file: case for case in cases}.values():
+    for case in {case.photo.path: case for case in cases}.values():
         assert case.nail is not None
         image, plate = case.photo.open(), case.nail.plate
-        zoom = 18 / min(plate.width, plate.length)
-        left = image.crop((0, 0, max(1, round(plate.x)), image.height))
+        zoom, smear = 18 / min(plate.width, plate.length), ImageFilter.GaussianBlur(plate.width * 0.06)
         copies = {
-            ("blurred by 6% of its width", NailState.BLURRED): (
-                image.filter(ImageFilter.GaussianBlur(plate.width * 0.06)),
-                plate,
-            ),
-            ("shrunk to 18 px", NailState.TOO_SMALL): (
-                image.resize([math.ceil(s * zoom) for s in image.size]),
-                plate.scaled(zoom),
-            ),
-            ("cut in half by the edge", NailState.PARTIAL): (left, plate),
+            ("blurred by 6% of its width", NailState.BLURRED): (image.filter(smear), plate),
+            ("shrunk to 18 px", NailState.TOO_SMALL): (image.resize(scaled_size(image, zoom)), plate.scaled(zoom)),
+            ("dimmed to 10%", NailState.TOO_DARK): (exposed(image, 0.1, 0.1, 0.1), plate),
+            ("cut in half", NailState.PARTIAL): (image.crop((0, 0, max(1, round(plate.x)), image.height)), plate),
         }
         for kind, (copy, place) in copies.items():
-            nails = (answer.nail for answer in _answers(case.trial, copy) if answer.nail)
+            nails = (answer.nail for answer in case.trial.on_copy(copy) if answer.nail)
             given = [
                 nail.reading.state for nail in nails if math.hypot(*place.locate(nail.plate.x, nail.plate.y)) < 0.5
             ]
@@ -170,27 +176,19 @@ def _spoiled(cases: list[Case]) -> Table:
     }
 
 
-def _shrunk(cases: list[Case]) -> Table:
-    groups, full, small = [], [], []
+def _signs(cases: list[Case]) -> Table:
+    hits = defaultdict(list)
     for case in cases:
-        if case.nail and case.nail.reading.score and case.nail.plate.width > 1.5 * HAND_PHOTO_NAIL_WIDTH:
-            [votes] = _assessor(case.trial).networks.vote([at_width(case.nail.crop, HAND_PHOTO_NAIL_WIDTH)])
-            groups.append(case.group)
-            full.append(case.nail.reading.score)
-            small.append(votes.score())
-    return {
-        f"{HAND_PHOTO_NAIL_WIDTH} px wide": {
-            f"{part} ICC": Figure.of(
-                metrics.icc, groups, *([len(getattr(s, part)) for s in each] for each in (full, small))
-            )
-            for part in ("bed", "matrix")
-        }
-    }
+        assert case.nail is not None
+        for sign in _assessor(case.trial).explain([case.nail.crop])[0].signs:
+            if (share := case.label.share_with(sign)) is not None:
+                hits[sign.value].append((case.group, share))
+    return {sign: {"precision": Figure.mean(each)} for sign, each in sorted(hits.items())}
 
 
 def _ensemble(cases: list[Case]) -> Table:
     """The members together, against each alone (pooled), on the same crops."""
-    together: list[tuple[str, int | None, int | None]] = []
+    together: list[tuple[str, float | None, int | None]] = []
     alone = together.copy()
     for case in cases:
         assert case.nail is not None

@@ -1,11 +1,14 @@
 """Running a model over labelled photos, and pairing what it says with the labels."""
 
+import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from napsi_core.clinical.findings import FoundNail
+from PIL import Image
+
+from napsi_core.clinical.findings import FoundNail, Plate
 from napsi_core.vision.assessor import Assessor
-from napsi_train.corpus import NailLabel, Photo
+from napsi_train.labelled import NailLabel, Photo
 from napsi_train.metrics import Box, match
 
 
@@ -56,6 +59,12 @@ class Trial:
             return cls(photo, model, answers, {0: 0} if answers else {})
         boxes = [nail.box for nail in photo.nails if nail.box]
         return cls(photo, model, answers, match(boxes, [answer.box for answer in answers]))
+
+    def on_copy(self, copy: Image.Image, back: Callable[[Plate], Plate] | None = None) -> list[Answer]:
+        """A bundle's answers for a changed copy of the photo. `back` takes their places to the original's pixels."""
+        copy.save(file := io.BytesIO(), "JPEG", quality=90)
+        answers = self.model(file.getvalue(), False)
+        return [replace(each, box=back(each.nail.plate).box) if back and each.nail else each for each in answers]
 
     def pairs(self) -> Iterator[tuple[NailLabel, Answer | None]]:
         for index, label in enumerate(self.photo.nails):

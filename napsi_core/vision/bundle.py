@@ -1,4 +1,7 @@
-"""A model bundle: a folder with ONNX files and the manifest that says how to read them."""
+"""A model bundle: a folder with ONNX files and the manifest that says how to read them.
+
+Format 2 has no namer and no focus network. It borrows the shipped ones, which work with any finder and scorer.
+"""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,14 +10,17 @@ from typing import Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from napsi_core.clinical.changes import MIN_SIGMA
 from napsi_core.clinical.score import Sign
 
 SHIPPED = Path(__file__).parent / "model"
 MANIFEST = "manifest.json"
 FINDER = "finder.onnx"
 SCORER = "scorer"  # Each file whose name starts so holds some of the members.
-FORMAT: Final = 2  # Format 1 is the same, with all members in one file.
-MIN_RETAKE_SIGMA = 0.7
+NAMER = "namer.onnx"
+FOCUS = "focus.onnx"
+FORMAT: Final = 3
+_ADVICE = "Set NAPSI_MODEL_DIR to a folder that `napsi train` wrote, or unset it to use the shipped model."
 
 
 class BundleError(Exception):
@@ -43,10 +49,11 @@ class Thresholds(_Frozen):
     blurred: float
     pigment: float
     sign: float
+    name: float = 0.7  # Of a side and digit. It goes with the namer.
 
 
 class Manifest(_Frozen):
-    format: Literal[1, 2] = FORMAT
+    format: Literal[2, 3] = FORMAT
     version: str
     checksums: dict[str, str]  # SHA-256 by file name.
     passes: tuple[Pass, ...]
@@ -55,8 +62,10 @@ class Manifest(_Frozen):
     thresholds: Thresholds
     min_width: int  # Pixels across the plate below which a nail isn't scored.
     pit_width: int  # And below which its pits can't be seen.
+    pit_blur: float = 0.013  # Nor from this much blur on, in nail widths. It goes with the focus network.
+    boldness: float = 1  # Multiplies the quadrants' logits, since a mean of members shies away from 0 and 8.
     interval_spread: float
-    retake_sigma: float = Field(ge=MIN_RETAKE_SIGMA)
+    retake_sigma: float = Field(ge=MIN_SIGMA)
     named_signs: tuple[Sign, ...]
     training: dict[str, Any]
     measured: dict[str, Any]
@@ -72,27 +81,28 @@ class Bundle:
         folder = folder or SHIPPED
         try:
             return cls(folder, Manifest.model_validate_json((folder / MANIFEST).read_bytes()))
-        except (OSError, ValidationError) as error:
-            raise BundleError(
-                f"{folder} has no readable {MANIFEST}. Set NAPSI_MODEL_DIR to a folder that `napsi train` wrote, "
-                "or unset it to use the shipped model."
-            ) from error
+        except OSError as error:
+            raise BundleError(f"{folder} has no readable {MANIFEST}. {_ADVICE}") from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = ": ".join(map(str, (*first["loc"], first["msg"])))
+            raise BundleError(f"{folder / MANIFEST} can't be used ({cause}). {_ADVICE}") from error
 
     @property
     def scorer_files(self) -> list[str]:
         return [name for name in self.manifest.checksums if name.startswith(SCORER)]
 
     def read(self, name: str) -> bytes:
-        path = self.folder / name
-        data = path.read_bytes() if path.is_file() else b""
-        if checksum(data) != self.manifest.checksums.get(name):
-            raise BundleError(f"{path} is missing or damaged. Copy the whole bundle again, or reinstall.")
-        return data
+        return self.checked(name).read_bytes()
 
     def checked(self, name: str) -> Path:
         """The path of an intact file. Given its bytes instead, ONNX Runtime would hold on to a second copy."""
-        self.read(name)
-        return self.folder / name
+        if self.manifest.format == 2 and name in (NAMER, FOCUS):
+            return Bundle.open().checked(name)
+        path = self.folder / name
+        if checksum(path.read_bytes() if path.is_file() else b"") != self.manifest.checksums.get(name):
+            raise BundleError(f"{path} is missing or damaged. Copy the whole bundle again, or reinstall.")
+        return path
 
 
 def checksum(data: bytes) -> str:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from napsi_core.clinical.findings import Plate
+from napsi_core.clinical.sites import Digit
 from napsi_core.vision.bundle import Pass
 from napsi_core.vision.pixels import OUTSIDE, as_batch, resample, scaled_size
 
@@ -18,7 +19,8 @@ HEAT = 0
 SHAPE = slice(1, 6)  # Offset to the centre (in nail sizes), log size, and elongation as a doubled-angle vector.
 DIRECTION = slice(6, 8)  # Sine and cosine of the tip's angle.
 TOE = 8
-CHANNELS = 9
+DIGIT = slice(9, 14)  # Logits, thumb first. The finder of bundle format 2 has none.
+CHANNELS = 14
 UNIT_SIZE = 40
 
 SIDE_MULTIPLE = 32
@@ -31,10 +33,11 @@ Network = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
 class Candidate:
     plate: Plate
     confidence: float
-    toe: float | None  # The chance that it is a toenail; None for a nail that the finder never saw.
+    toe: float = 0.5  # The chance that it is a toenail.
+    digits: tuple[float, ...] = (1 / len(Digit),) * len(Digit)  # And of each digit, by the look of its surroundings.
 
     def scaled(self, factor: float) -> "Candidate":
-        return Candidate(self.plate.scaled(factor), self.confidence, self.toe)
+        return replace(self, plate=self.plate.scaled(factor))
 
 
 def at_each_size(photo: Image.Image, passes: Iterable[Pass]) -> Iterator[Image.Image]:
@@ -73,7 +76,8 @@ def _peaks(maps: NDArray[np.float32], threshold: float, left: int, top: int) -> 
         stretch = math.exp(stretch_cos * math.cos(2 * angle) + stretch_sin * math.sin(2 * angle))
         x, y = (column + 0.5) * STRIDE + right * size - left, (row + 0.5) * STRIDE + down * size - top
         plate = Plate(x, y, size / stretch, size * stretch, math.degrees(angle) % 360)
-        yield Candidate(plate, float(heat[row, column]), float(toe[row, column]))
+        odds = np.exp(cell[DIGIT] or [0] * len(Digit))
+        yield Candidate(plate, float(heat[row, column]), float(toe[row, column]), tuple((odds / odds.sum()).tolist()))
 
 
 def merge(seen: Iterable[Candidate]) -> list[Candidate]:
@@ -96,7 +100,7 @@ def _mean(sightings: list[Candidate]) -> Candidate:
     weights = np.array([sighting.confidence for sighting in sightings]) ** 2
     angles = np.radians([sighting.plate.tip_deg for sighting in sightings])
     tip_deg = math.degrees(math.atan2(weights @ np.sin(angles), weights @ np.cos(angles))) % 360
-    plates = [(sighting.plate.turned(tip_deg), sighting.toe) for sighting in sightings]
-    values = [(plate.x, plate.y, plate.width, plate.length, toe) for plate, toe in plates]
-    x, y, width, length, toe = np.average(np.array(values), axis=0, weights=weights).tolist()
-    return Candidate(Plate(x, y, width, length, tip_deg), sightings[0].confidence, toe)
+    plates = [(sighting.plate.turned(tip_deg), sighting) for sighting in sightings]
+    values = [(plate.x, plate.y, plate.width, plate.length, seen.toe, *seen.digits) for plate, seen in plates]
+    x, y, width, length, toe, *digits = np.average(np.array(values), axis=0, weights=weights).tolist()
+    return Candidate(Plate(x, y, width, length, tip_deg), sightings[0].confidence, toe, tuple(digits))

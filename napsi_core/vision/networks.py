@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, tee
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -14,8 +15,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from napsi_core.clinical.findings import Plate
-from napsi_core.vision.bundle import FINDER, Bundle, Pass
+from napsi_core.vision.bundle import FINDER, FOCUS, NAMER, Bundle, Pass
 from napsi_core.vision.finder import Candidate, at_each_size, merge, sight
+from napsi_core.vision.naming import as_rows
 from napsi_core.vision.pixels import as_batch, assumed_plate, scorer_view
 from napsi_core.vision.scorer import Votes
 from napsi_core.vision.threads import thread_pool
@@ -26,6 +28,8 @@ class Networks:
         self._manifest = bundle.manifest
         self._finder = _session(bundle.checked(FINDER), one_size=False)
         self._scorers = [_session(bundle.checked(name), one_size=True) for name in bundle.scorer_files]
+        self._focus = _session(bundle.checked(FOCUS), one_size=True)
+        self._namer = _session(bundle.checked(NAMER), one_size=False)
         self.threads = thread_pool(threads)
 
     def find(self, photo: Image.Image) -> list[Candidate]:
@@ -40,9 +44,15 @@ class Networks:
 
     def vote(self, crops: Iterable[Image.Image]) -> list[Votes]:
         """Work starts with the first crop. The slowest members go first, so that the threads finish together."""
-        inputs = tee(map(self._scorer_input, crops), len(self._scorers))
-        runs = [self.threads.map(partial(s.run, None), each) for s, each in zip(self._scorers, inputs, strict=True)]
-        return [Votes.joined(Votes(*(output[0] for output in run)) for run in nail) for nail in zip(*runs, strict=True)]
+        sessions = [*self._scorers, self._focus]
+        inputs = tee(map(self._scorer_input, crops), len(sessions))
+        runs = [self.threads.map(partial(_run_one, s), each) for s, each in zip(sessions, inputs, strict=True)]
+        nails = zip(*runs, strict=True)
+        return [Votes.joined(groups, float(blur), self._manifest.boldness) for *groups, [blur] in nails]
+
+    def name(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
+        """The namer's chances for each of a photo's nails."""
+        return _run_one(self._namer, {"nails": as_rows(candidates)[None]})[0]
 
     def _find(self, photo: Image.Image, passes: Sequence[Pass]) -> list[Candidate]:
         """The first pass takes longer than the others together, so they share a thread."""
@@ -58,6 +68,10 @@ class Networks:
 
     def _scorer_input(self, crop: Image.Image) -> dict[str, NDArray[np.uint8]]:
         return {"pixels": as_batch([scorer_view(crop, self._manifest.scorer_side, self._manifest.scorer_margin)])}
+
+
+def _run_one(session: onnxruntime.InferenceSession, batch_of_one: dict[str, Any]) -> list[NDArray[np.float32]]:
+    return [output[0] for output in session.run(None, batch_of_one)]
 
 
 def _session(file: Path, *, one_size: bool) -> onnxruntime.InferenceSession:

@@ -1,8 +1,9 @@
 """From the ensemble's outputs to quadrants, an interval and flags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -34,16 +35,19 @@ class Votes:
     quadrants: NDArray[np.float32]  # Member × (matrix, bed, then each sign) × quadrant.
     flags: NDArray[np.float32]  # Member × flag.
     maps: NDArray[np.float32]  # Part × row × column: the ensemble's Grad-CAM.
+    blur: float = 0  # By the focus network: how far a point is spread, as a standard deviation in nail widths.
+    boldness: float = 1
 
     @classmethod
-    def joined(cls, groups: Iterable[Self]) -> Self:
-        """The votes of several groups of members, as one ensemble's."""
-        quadrants, flags, maps = zip(*((group.quadrants, group.flags, group.maps) for group in groups), strict=True)
-        return cls(np.concatenate(quadrants), np.concatenate(flags), np.sum(maps, axis=0))
+    def joined(cls, groups: Iterable[Sequence[NDArray[np.float32]]], blur: float, boldness: float) -> Self:
+        """The outputs of several groups of members, as one ensemble's."""
+        quadrants, flags, maps = zip(*groups, strict=True)
+        return cls(np.concatenate(quadrants), np.concatenate(flags), np.sum(maps, axis=0), blur, boldness)
 
-    @property
+    @cached_property
     def parts(self) -> NDArray[np.float32]:
-        chances: NDArray[np.float32] = self.quadrants[:, PARTS].mean(axis=0)
+        mean = self.quadrants[:, PARTS].mean(axis=0)
+        chances: NDArray[np.float32] = mean**self.boldness / (mean**self.boldness + (1 - mean) ** self.boldness)
         return chances
 
     def chance(self, flag: Flag) -> float:

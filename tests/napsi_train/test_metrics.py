@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from napsi_train.metrics import Figure, icc, macro_within_one, match, mean_average_precision, within_one
+from napsi_train.metrics import Figure, icc, macro_within_one, match, mean_average_precision, retake_sigma, within_one
 
 
 def test_icc_is_that_of_the_two_way_analysis_of_variance():
@@ -34,3 +34,8 @@ def test_map_counts_misses():
     boxes = [(0, 0, 10, 10), (20, 0, 30, 10)]
     assert mean_average_precision([(boxes, [(box, 0.9) for box in boxes])]) == pytest.approx((1, 1))
     assert mean_average_precision([(boxes, [(boxes[0], 0.9)])]) == pytest.approx((0.5, 0.5), abs=0.01)
+
+
+def test_retake_noise_pools_the_nails_that_were_taken_again():
+    assert retake_sigma([[1, 3], [4, 4, 4, 4], [8]]) == pytest.approx(0.5**0.5)
+    assert retake_sigma([[8]]) is None

@@ -5,14 +5,14 @@ from PIL import Image
 
 from napsi_core.clinical.score import NailScore
 from napsi_core.vision.scorer import BED
-from napsi_train.corpus import NailLabel, Photo
+from napsi_train.labelled import Marks, NailLabel, Photo
 from napsi_train.scorer_data import Example, ScorerViews, resample_weights
 
 
 def test_a_mark_stays_on_its_quadrant_through_every_augmentation():
     crop = Image.new("RGB", (200, 200), (60, 60, 60))
     crop.paste((230, 230, 230), (50, 50, 100, 100))
-    label = NailLabel(quadrants=NailScore.of(bed=[1]), counts=(0, 1))
+    label = NailLabel(readings=(Marks.of_quadrants(NailScore.of(bed=[1])),))
     photo = Photo(Path(), "a.jpg", "own", "g", "train", False, True, (label,))
     views, sides = ScorerViews([Example(crop, label, photo)], 64, 1.4), set()
     for seed in range(60):

@@ -1,14 +1,13 @@
-import copy
-
 import numpy as np
 import pytest
 import timm
 import torch
 
 from napsi_core.vision.assessor import Assessor
-from napsi_core.vision.bundle import FINDER, MANIFEST, Bundle, checksum
+from napsi_core.vision.bundle import Bundle
 from napsi_core.vision.pixels import as_batch, scorer_view
-from napsi_train.export import load_weights, members_onnx
+from napsi_core.vision.scorer import Votes
+from napsi_train.export import load_weights
 from napsi_train.scorer_net import MARGIN, SIDE, ConvolutionBranch, ScorerNet, count_distribution, count_losses
 from tests.support.photos import drawn_jpeg
 
@@ -22,23 +21,6 @@ def read_back(bundle):
 @pytest.fixture(scope="module")
 def shipped():
     return read_back(Bundle.open())
-
-
-class InOneFile(torch.nn.Module):
-    """The scorer as bundle format 1 holds it: both branches in one graph, and the ConvNeXt's layers as convolutions."""
-
-    def __init__(self, scorer):
-        super().__init__()
-        self.transformer, self.convolution = scorer.transformer, copy.deepcopy(scorer.convolution)
-        trunk = timm.create_model("convnext_atto", num_classes=0)
-        trunk.head, weights = torch.nn.Identity(), scorer.convolution.trunk.state_dict()
-        trunk.load_state_dict({name: weights[name].reshape(each.shape) for name, each in trunk.state_dict().items()})
-        self.convolution.trunk = trunk
-
-    def forward(self, pixels):
-        quadrants, flags, maps = self.transformer(pixels)
-        more_quadrants, _, more_maps = self.convolution(pixels)
-        return torch.cat([quadrants, more_quadrants], 1), flags, maps + more_maps
 
 
 @pytest.fixture(scope="module")
@@ -61,27 +43,14 @@ def test_the_closed_form_grad_cam_is_autograds(shipped, crop, name, part):
     torch.testing.assert_close(branch.members.quadrants.grad_cam(activations)[:, part], expected, rtol=1e-4, atol=1e-4)
 
 
-def assert_agree(served, scorer, crop):
-    with torch.no_grad():
-        quadrants, flags, maps = (output[0].numpy() for output in InOneFile(scorer).eval()(pixels(crop)))
-    assert np.abs(served.quadrants - quadrants).mean() < 0.02
-    assert np.abs(served.flags - flags).mean() < 0.02
-    assert np.corrcoef(served.maps.ravel(), maps.ravel())[0, 1] > 0.95
-
-
 def test_the_served_files_and_the_weights_read_back_from_them_agree(shipped, crop):
-    assert_agree(*Assessor().networks.vote([crop]), shipped, crop)
-
-
-def test_a_bundle_of_format_1_is_served_and_can_be_trained_further(shipped, crop, tmp_path):
-    files = {FINDER: Bundle.open().read(FINDER), "scorer.onnx": members_onnx(InOneFile(shipped))}
-    for name, data in files.items():
-        (tmp_path / name).write_bytes(data)
-    changes = {"format": 1, "checksums": {name: checksum(data) for name, data in files.items()}}
-    (tmp_path / MANIFEST).write_text(Bundle.open().manifest.model_copy(update=changes).model_dump_json())
-    [served] = Assessor(tmp_path).networks.vote([crop])
-    assert_agree(served, shipped, crop)
-    assert_agree(served, read_back(Bundle.open(tmp_path)), crop)
+    [served] = Assessor().networks.vote([crop])
+    with torch.no_grad():
+        outputs = [[output[0].numpy() for output in branch(pixels(crop))] for branch in shipped.children()]
+    read = Votes.joined(outputs, blur=0, boldness=1)
+    assert np.abs(served.quadrants - read.quadrants).mean() < 0.02
+    assert np.abs(served.flags - read.flags).mean() < 0.02
+    assert np.corrcoef(served.maps.ravel(), read.maps.ravel())[0, 1] > 0.95
 
 
 def test_a_new_scorer_starts_from_the_pretrained_convnext(crop):
@@ -95,6 +64,12 @@ def test_a_new_scorer_starts_from_the_pretrained_convnext(crop):
 
 def test_counts_follow_from_quadrants():
     assert count_distribution(torch.tensor([1, 0.5, 0.5, 0])).tolist() == [0, 0.25, 0.5, 0.25, 0]
+
+
+def test_a_count_between_two_readings_asks_for_both():
+    either = torch.tensor([0, 0.5, 0.5, 0, 0]).expand(1, 1, 2, 5)
+    cross_entropy, squared_error = count_losses(either, torch.tensor([[1.5, 1.5]]))
+    assert (cross_entropy.mean(), squared_error) == pytest.approx((np.log(2), 0), abs=1e-4)
 
 
 def test_the_loss_squares_the_error_of_the_sum_and_skips_the_unknown():

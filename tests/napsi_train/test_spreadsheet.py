@@ -1,6 +1,6 @@
 import pytest
 
-from napsi_train.corpus import CorpusError
+from napsi_train.labelled import CorpusError, Marks
 from napsi_train.spreadsheet import read_labelled
 
 
@@ -25,7 +25,10 @@ def read(tmp_path):
     ],
 )
 def test_a_sheet_as_people_save_it_gives_the_same_labels(read, text):
-    assert [(photo.path.name, photo.nails[0].counts) for photo in read(text)] == [("a.jpg", (1, 2)), ("b.jpg", (0, 4))]
+    assert [(photo.path.name, *photo.nails[0].readings) for photo in read(text)] == [
+        ("a.jpg", Marks(1, 2)),
+        ("b.jpg", Marks(0, 4)),
+    ]
 
 
 @pytest.mark.parametrize(

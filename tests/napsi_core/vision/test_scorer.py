@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -25,3 +27,9 @@ def test_doubt_widens_the_interval():
 def test_the_interval_holds_the_score(chances, spread):
     low, high = votes(chances).interval(spread)
     assert 0 <= low <= votes(chances).score().napsi <= high <= 8
+
+
+def test_boldness_moves_a_score_away_from_the_middle():
+    faint, severe = votes([0.1] * 8), votes([0.8] * 8)
+    assert [each.score().napsi for each in (faint, severe)] == [1, 6]
+    assert [replace(each, boldness=1.5).score().napsi for each in (faint, severe)] == [0, 7]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -11,30 +12,34 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-from napsi_cli.score import load_assessor
+from napsi_cli.commands.score import load_assessor
 
 if TYPE_CHECKING:
-    from napsi_train.corpus import Photo
     from napsi_train.evaluation import Table
+    from napsi_train.labelled import Photo
     from napsi_train.metrics import Figure
     from napsi_train.trials import Model
 
 Labelled = Annotated[
-    Path, typer.Argument(exists=True, metavar="FOLDER", help="A corpus, or nail crops with a spreadsheet of scores.")
+    list[Path],
+    typer.Argument(exists=True, metavar="FOLDER...", help="Each a corpus, or nail crops with a spreadsheet of scores."),
 ]
+Part = Literal["scorer", "finder", "both", "namer", "focus", "all"]
 
 
 def train(
-    folder: Labelled,
+    folders: Labelled,
     out: Annotated[Path, Option(file_okay=False, help="Where the bundle goes. The same command resumes there.")],
-    start: Annotated[str | None, Option(metavar="shipped|DIR", help="Go on from this bundle.")] = None,
-    part: Annotated[Literal["scorer", "finder", "both"], Option(help="The other part is copied.")] = "scorer",
+    start: Annotated[
+        list[str] | None, Option(metavar="shipped|DIR", help="Go on from this bundle, or from the mean of these folds.")
+    ] = None,
+    part: Annotated[Part, Option(help="The other networks are copied. both: scorer and finder.")] = "scorer",
     recipe: Annotated[Literal["fast", "paper"], Option(help="Ours, or the published design as a baseline.")] = "fast",
     effort: Annotated[float, Option(min=0, help="Scales the number of training steps.")] = 1.0,
     seed: Annotated[int, Option(min=0)] = 0,
     hold_out: Annotated[list[str] | None, Option(metavar="SOURCE", help="Keep this source out of training.")] = None,
     fold: Annotated[str | None, Option(metavar="K/N", help="Hold out only fold K of N.")] = None,
-    calibrate: Annotated[bool, Option(help="Set a fifth of the groups aside to measure interval and noise.")] = True,
+    calibrate: Annotated[bool, Option(help="Measure thresholds, interval and noise on held-out groups.")] = True,
     runs: Annotated[int, Option(min=1, help="Paper recipe: repeated splits.")] = 10,
     members: Annotated[int, Option(min=1, help="Paper recipe: how many of the best runs are kept.")] = 10,
 ) -> None:
@@ -47,9 +52,9 @@ def train(
         from napsi_train.plan import Plan
         from napsi_train.spreadsheet import read_labelled
 
-        origin = SHIPPED if start == "shipped" else Path(start) if start else None
+        origin = tuple(SHIPPED if each == "shipped" else Path(each) for each in start or ())
         plan = Plan(out, recipe, origin, part, effort, seed, tuple(hold_out or ()), which, calibrate, runs, members)
-        photos = [photo for photo in read_labelled(folder) if photo.split == "train"]
+        photos = [photo for photo in read_labelled(*folders) if photo.split == "train"]
         typer.echo(f"Training on {len(photos)} photos. If it is interrupted, run the same command again.")
         if recipe == "paper":
             from napsi_train import paper
@@ -59,17 +64,17 @@ def train(
             from napsi_train.recipe import train as train_bundle
 
             typer.echo(f"Wrote model {train_bundle(photos, plan).manifest.version}. To serve it: NAPSI_MODEL_DIR={out}")
-        typer.echo(f"To measure it: napsi evaluate {folder} --model {out}")
+        typer.echo(f"To measure it: {shlex.join(map(str, ['napsi', 'evaluate', *folders, '--model', out]))}")
 
 
 def evaluate(
-    folder: Labelled,
+    folders: Labelled,
     model: Annotated[list[Path] | None, Option(help="A trained folder. [default: the one that is served]")] = None,
     on: Annotated[
         Literal["val", "held-out", "all"],
         Option(help="held-out pools the folds of several --model. all is only for photos that the model never saw."),
     ] = "val",
-    stress: Annotated[bool, Option("--stress", help="Also changed copies, whole hands and single members.")] = False,
+    stress: Annotated[bool, Option("--stress", help="Also hurried copies, whole hands and single members.")] = False,
     raters: Annotated[Path | None, Option(exists=True, help="A spreadsheet of raters' scores to compare with.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
@@ -81,20 +86,21 @@ def evaluate(
         from rich.progress import track
 
         from napsi_train import evaluation
-        from napsi_train.corpus import CorpusError
+        from napsi_train.labelled import CorpusError
+        from napsi_train.raters import against_raters, read_ratings
         from napsi_train.spreadsheet import read_labelled
         from napsi_train.stress import stress as stress_tables
         from napsi_train.trials import Trial
 
-        photos = read_labelled(folder)
-        ratings = evaluation.read_ratings(raters, photos) if raters else None
+        photos = read_labelled(*folders)
+        ratings = read_ratings(raters, photos) if raters else None
         work = [pair for path in model or [None] for pair in _work(path, photos, on)]  # type: ignore[list-item]
         if not work:
             raise CorpusError(f"No photo is in the set '{on}'. If the model never saw these photos, use --on all.")
         trials = [Trial.run(*pair) for pair in track(work, "Scoring", console=Console(stderr=True), transient=True)]
         tables = evaluation.evaluate(trials) | (stress_tables(trials) if stress else {})
         if ratings:
-            tables["Against raters"] = evaluation.against_raters(trials, ratings)
+            tables["Against raters"] = against_raters(trials, ratings)
     if as_json:
         typer.echo(json.dumps(tables, default=asdict))
         return
@@ -106,7 +112,7 @@ def evaluate(
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     from napsi_core.vision.bundle import BundleError
-    from napsi_train.corpus import CorpusError
+    from napsi_train.labelled import CorpusError
 
     try:
         yield

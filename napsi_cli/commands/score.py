@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from napsi_core.clinical.findings import Assessment, FoundNail, UnreadablePhotoError
+from napsi_core.clinical.sites import site_fields
 
 if TYPE_CHECKING:
     from napsi_core.clinical.findings import Explanation
@@ -41,7 +42,7 @@ def score(
         typer.echo(json.dumps(_record(path, assessment, why)) if as_json else _text(path, assessment, why))
         _save_pictures(path, assessment, why, out)
     if not as_json:
-        typer.echo(CAVEAT)
+        typer.echo(str(CAVEAT))
     raise typer.Exit(int(failed))
 
 
@@ -87,8 +88,7 @@ def _nail_record(found: FoundNail, assessment: Assessment) -> dict[str, Any]:
     return {
         "box": [min(max(round(edge), 0), limit) for edge, limit in zip(found.plate.box, limits, strict=True)],
         "tip_deg": round(found.plate.tip_deg) % 360,
-        "hand": found.hand,
-        "finger": found.finger,
+        **site_fields(found.limb, found.site),
         "state": reading.state,
         "matrix": marks and len(marks.matrix),
         "bed": marks and len(marks.bed),
@@ -101,26 +101,16 @@ def _nail_record(found: FoundNail, assessment: Assessment) -> dict[str, Any]:
 
 
 def _text(path: Path, assessment: Assessment, why: "list[Explanation] | None") -> str:
-    from napsi_core.clinical.score import Total
     from napsi_core.report import wording
     from napsi_core.report.annotated import placed_nails
 
     nails = [placed.nail for placed in placed_nails(assessment)]
-    total = Total.of(nail.reading.score for nail in nails)
-    lines = [f"{path}: {total if total.nails else 'no nail could be scored' if nails else 'no nail found'}"]
+    lines = []
     for index, nail in enumerate(nails):
-        reading, marks = nail.reading, nail.reading.score
-        if marks and reading.interval:
-            parts = f"matrix {len(marks.matrix)}, bed {len(marks.bed)}"
-            notes = [f"{marks.napsi} ({parts}), likely {wording.span(reading.interval)}"]
-            notes += [wording.SIGN_NAMES[sign] for sign in sorted(why[index].signs)] if why else []
-            notes += [] if reading.pits_visible else [wording.NO_PITS]
-        else:
-            notes = [f"not scored: {wording.why_unscored(nail)}"]
-        lines.append(f"  {wording.nail_name(nail)}: {'; '.join(notes)}")
-        if reading.pigment:
-            lines.append(f"    {wording.DARK_BAND}")
-    return "\n".join(lines)
+        signs = why[index].signs if why and nail.score else ()
+        lines.append("; ".join([wording.nail_line(nail), *([wording.signs(signs)] if signs else [])]))
+    lines += filter(None, [wording.dark_band(nails), *wording.retake_tips(nails)])
+    return "\n  ".join([f"{path}: {wording.headline(nails) if nails else 'no nail found'}", *lines])
 
 
 def _save_pictures(path: Path, assessment: Assessment, why: "list[Explanation] | None", out: Path | None) -> None:

@@ -32,15 +32,22 @@ def test_json_has_one_line_a_photo_and_a_bad_file_stops_no_other(tmp_path):
     assert (hand["file"], len(hand["nails"])) == ("hand.jpg", 5)
     for nail in hand["nails"]:
         assert (nail["state"], nail["hand"], nail["pigment"]) == ("scored", "left", False)
+        assert (nail["limb"], nail["foot"], nail["toe"]) == ("hand", None, None)
         assert [nail["matrix"], nail["bed"]] == [len(nail["quadrants"][part]) for part in ("matrix", "bed")]
         assert nail["interval"][0] <= nail["napsi"] == nail["matrix"] + nail["bed"] <= nail["interval"][1]
         assert 0 <= nail["box"][0] < nail["box"][2] <= hand["width"]
 
 
+def test_a_toenail_is_scored_and_has_a_foot_and_a_toe_but_no_hand(shared):
+    nails = json.loads(score(str(shared / "field" / "amateur" / "aa2fe399d6.jpg"), "--json").stdout)["nails"]
+    fields = [[nail[name] for name in ("limb", "foot", "toe", "hand", "finger", "state")] for nail in nails]
+    assert fields[:4] == [["foot", "right", toe, None, None, "scored"] for toe in (1, 2, 3, 4)]
+
+
 def test_text_names_each_nail_and_says_what_the_score_is_worth():
     result = score("hand.jpg")
     assert result.exit_code == 0
-    assert all(text in result.stdout for text in ("/40, 5 of 10 nails", "Left ring: ", CAVEAT))
+    assert all(text in result.stdout for text in ("/40, 5 of 10 nails", "Left ring: ", str(CAVEAT)))
 
 
 def test_photos_of_one_name_in_two_folders_each_get_a_picture(tmp_path):

@@ -1,6 +1,8 @@
 """`napsi train` and `napsi evaluate`, from the command line to a served bundle."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from typer.testing import CliRunner
 
 from napsi_cli.main import app
 from napsi_core.vision.assessor import Assessor
-from napsi_train.corpus import read_corpus
+from napsi_core.vision.bundle import MANIFEST, SHIPPED, Bundle
 from tests.support.photos import drawn_jpeg, jpeg
 
 
@@ -37,12 +39,13 @@ def clinic(tmp_path_factory, crops):
     return folder
 
 
-def small_corpus(shared, folder, every):
-    lines = (shared / "corpus" / "photos.jsonl").read_text().splitlines()
-    (folder / "photos.jsonl").write_text("\n".join(lines[::every]))
-    for source in {photo.source for photo in read_corpus(shared / "corpus")}:
-        (folder / source).symlink_to(shared / "corpus" / source)
-    return folder
+def small_corpus(shared, folder, every, of="corpus"):
+    lines = (shared / of / "photos.jsonl").read_text().splitlines()
+    (folder / of).mkdir()
+    (folder / of / "photos.jsonl").write_text("\n".join(lines[::every]))
+    for source in filter(Path.is_dir, (shared / of).iterdir()):
+        (folder / of / source.name).symlink_to(source)
+    return folder / of
 
 
 def test_a_clinic_retrains_on_counts_and_the_flags_stay_as_they_were(clinic, crops, tmp_path):
@@ -72,6 +75,32 @@ def test_the_finder_trains_and_one_fold_is_held_out(shared, tmp_path):
     assert recall["value"] > 0.7
 
 
+@pytest.mark.parametrize("part", ["namer", "focus"])
+def test_a_small_network_trains_on_several_folders_and_the_rest_is_copied(shared, tmp_path, hand, part):
+    folders = small_corpus(shared, tmp_path, every=300), small_corpus(shared, tmp_path, every=60, of="field")
+    assert napsi("train", *folders, "--out", tmp_path / "model", "--part", part, "--effort", 0.002).exit_code == 0
+    own, shipped = Assessor(tmp_path / "model"), Bundle.open().manifest
+    assert [name for name, its in own.manifest.checksums.items() if its != shipped.checksums[name]] == [f"{part}.onnx"]
+    assert {"outlines", "hospital"} <= own.manifest.training["photos"].keys()
+    assert len(own.assess(hand).nails) == 5
+
+
+def test_a_model_made_of_folds_is_calibrated_on_what_they_held_out(shared, tmp_path):
+    field = small_corpus(shared, tmp_path, every=40, of="field")
+    photos = [line for line in map(json.loads, (field / "photos.jsonl").open()) if line["split"] == "train"]
+    groups = sorted({photo["group"] for photo in photos if photo["source"] == "hospital"})
+    starts = []
+    for fold, held_out in enumerate((groups[:6], groups[6:13])):
+        folder = shutil.copytree(SHIPPED, tmp_path / str(fold))
+        manifest = Bundle.open().manifest.model_copy(update={"training": {"photos": {}, "held_out": held_out}})
+        (folder / MANIFEST).write_text(manifest.model_dump_json())
+        starts += ["--start", folder]
+    assert napsi("train", field, "--out", tmp_path / "model", *starts, "--effort", 0).exit_code == 0
+    manifest = Bundle.open(tmp_path / "model").manifest
+    assert manifest.measured["nails"] == sum(photo["group"] in groups[:13] for photo in photos)
+    assert manifest.training["held_out"] == []
+
+
 def test_the_published_design_trains_and_is_measured(shared, tmp_path):
     corpus, out = small_corpus(shared, tmp_path, every=100), tmp_path / "paper"
     assert napsi("train", corpus, "--out", out, "--recipe", "paper", "--runs", 1, "--effort", 0).exit_code == 0
@@ -91,7 +120,14 @@ def test_raters_are_compared_with_the_model(clinic, tmp_path):
 
 def test_the_stress_trials_run_on_real_photos(shared, tmp_path):
     tables = figures(small_corpus(shared, tmp_path, every=30), "--stress")
-    assert tables["Changed copies, against the original's score"]["dimmed to 60%"]["within one"]["value"] > 0.5
+    assert tables["Changed copies, against the original's score"]["dimmed to 60%"]["and within one"]["value"] > 0.5
+    hurried = tables["Hurried copies of diseased nails, against the original's score"]
+    assert (
+        hurried["out of focus"]["with pits visible"]["value"]
+        < 0.2
+        < 0.8
+        < hurried["only saved again"]["with pits visible"]["value"]
+    )
     assert (
         tables["Ensemble"]["one member"]["mean error"]["n"] == 10 * tables["Ensemble"]["all members"]["mean error"]["n"]
     )
@@ -105,3 +141,13 @@ def test_the_shipped_model_keeps_its_accuracy_on_val(shared):
     assert scores["ICC"]["value"] >= 0.85
     assert scores["scored"]["value"] >= 0.88
     assert tables["Pictures with no nail"]["nothing"]["no score"]["value"] >= 0.97
+
+
+def test_the_shipped_model_keeps_its_accuracy_on_field_photos(shared):
+    tables = figures(shared / "field")
+    assert tables["NAPSI"]["from hospital"]["ICC"]["value"] >= 0.72
+    assert tables["NAPSI of toenails"]["all"]["ICC"]["value"] >= 0.8
+    assert tables["NAPSI of toenails"]["all"]["scored"]["value"] >= 0.85
+    for pose in ("flat", "curled", "feet"):
+        names = tables["Names"][f"{pose}, four nails or more"]
+        assert (names["right"]["value"] >= 0.8, names["wrong"]["value"] <= 0.02) == (True, True), pose
