@@ -33,12 +33,15 @@ class FocusNet(Trainable):
         layers: list[nn.Module] = []
         for inputs, outputs, kernel in ((1, 16, 5), (16, 24, 3), (24, 32, 3), (32, 48, 3)):
             layers += [nn.Conv2d(inputs, outputs, kernel, 2, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
+        # The mean of seven neighbours. As matrices it takes ONNX Runtime a fraction of the time that pooling does.
+        near = torch.ones(SIDE, SIDE).tril(3).triu(-3)
+        self.smoothing = nn.Buffer(near / near.sum(1, keepdim=True), persistent=False)
         self.features = nn.Sequential(*layers)
         self.head = nn.Sequential(nn.Linear(2 * 48, 48), nn.ReLU(), nn.Linear(48, 1))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        grey = pixels.float().mean(3)[:, None]
-        detail = grey - functional.avg_pool2d(grey, 7, 1, 3, count_include_pad=False)
+        grey = pixels.float().permute(0, 3, 1, 2).mean(1, keepdim=True)
+        detail = grey - self.smoothing @ grey @ self.smoothing.T
         # Squashed, so that a glint, a caption or the photo's edge counts no more than a faint line of the skin.
         cells = self.features((detail / (detail.abs().mean((2, 3), keepdim=True) + 0.3) / 3).tanh()).flatten(2)
         blur: Tensor = TYPICAL_BLUR * self.head(torch.cat([cells.mean(2), cells.amax(2) / 3], 1))[:, 0].exp()
